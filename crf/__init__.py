@@ -1,0 +1,1 @@
+"""A linear-chain CRF on NumPy arrays. It knows no file format and no Chinese."""

@@ -1,0 +1,62 @@
+"""How loops are compiled. Numba checks no bounds: validate indices before they reach a kernel."""
+
+import contextlib
+import functools
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It is cached on disk and runs without the GIL."""
+    return _cached(numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True))  # type: ignore[no-any-return]
+
+
+def object_kernel(function: Function) -> Function:
+    """Compile a kernel that touches Python objects, and so keeps the GIL."""
+    return _cached(numba.njit(function, error_model="numpy", no_cfunc_wrapper=True))  # type: ignore[no-any-return]
+
+
+def subroutine(function: Function) -> Function:
+    """Compile a function that only kernels call, and that allocates no array.
+
+    It counts no references to its arguments, which would cost more than most loop bodies.
+    """
+    compiled = numba.njit(
+        function,
+        error_model="numpy",
+        forceinline=True,
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+        _nrt=False,
+    )
+    return cast(Function, compiled)
+
+
+def _cached(dispatcher: Any) -> Any:
+    # With no writable folder anywhere, kernels still run: each process compiles its own.
+    with contextlib.suppress(RuntimeError):
+        dispatcher.enable_caching()
+    return dispatcher
+
+
+@functools.cache
+def _announce_compiling() -> None:
+    logging.getLogger("hancrf").warning("hancrf: compiling kernels; later runs reuse them")
+
+
+class _CompileListener(event.Listener):  # type: ignore[misc]
+    def on_start(self, started: Any) -> None:
+        if str(started.data["dispatcher"].py_func.__module__).startswith("hancrf."):
+            _announce_compiling()
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileListener())

@@ -1,0 +1,1 @@
+"""Ways to fit weights to a dataset, behind one interface."""

@@ -1,0 +1,1 @@
+"""HanLP's and CRF++'s formats, the character table and the bridge to Java."""

@@ -1,0 +1,1 @@
+"""One module per model file format. All read into and write from the one Model."""

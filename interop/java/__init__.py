@@ -1,0 +1,1 @@
+"""Real HanLP, run in a child process."""

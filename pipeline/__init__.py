@@ -1,0 +1,1 @@
+"""A fast CRF Chinese word segmenter whose models run unchanged in HanLP 1.x."""

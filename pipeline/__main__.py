@@ -1,0 +1,5 @@
+"""`python -m hancrf`."""
+
+from hancrf.cli.app import main
+
+main()

@@ -1,0 +1,35 @@
+"""The `hancrf` command: its subcommands, and how errors reach the user."""
+
+import os
+import sys
+
+import typer
+
+from hancrf.cli.terminal import say
+from hancrf.crf.errors import HancrfError
+
+app = typer.Typer(
+    help="Train, run and score CRF Chinese word segmenters that stock HanLP 1.x loads.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="hancrf")
+    except HancrfError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        _fail("out of memory; use a smaller input or a larger machine")
+
+
+def _fail(message: str) -> None:
+    say(f"hancrf: error: {message}")
+    sys.exit(1)

@@ -1,0 +1,20 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+ModelFile = Annotated[
+    Path, typer.Option("--model", "-m", help="A model in any format.", show_default=False)
+]
+CharTableName = Annotated[
+    str | None,
+    typer.Option(
+        "--char-table",
+        metavar="FILE|hanlp|none",
+        help="How the text of a HanLP or CRF++ model was normalised.",
+    ),
+]
+Encoding = Annotated[str, typer.Option(help="The encoding of the text files that are read.")]
+Threads = Annotated[int | None, typer.Option(min=1, help="Default: every core.")]

@@ -1,0 +1,1 @@
+"""Segmented text, and the readers of users' corpora and word lists."""

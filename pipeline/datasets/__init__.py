@@ -1,0 +1,1 @@
+"""The data stage: named corpora and HanLP's reference models."""

@@ -1,0 +1,1 @@
+"""Scores, significance, baselines and reports."""
