@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from hancrf.crf.arrays import Flags, Ids, Offsets, code_points, offsets_of, text_of
 from hancrf.crf.errors import HancrfError
 
+_BLOCK = 1 << 15
 _LAST_SPACE = 0x3000
 _IS_SPACE = np.array([chr(point).isspace() for point in range(_LAST_SPACE + 2)])
 
@@ -24,16 +25,27 @@ class Corpus:
     characters: Ids  # code points, as written
     begins_word: Flags  # one for each character
     starts: Offsets
+    line_numbers: Offsets | None = None  # where each sentence starts in its file, if that is known
 
     @classmethod
     def of_spaced_text(cls, text: str) -> Corpus:
         """A sentence a line, with whitespace between words. Blank lines are skipped."""
-        points = code_points(text)
-        is_text = ~_IS_SPACE.take(points, mode="clip")
-        follows_space = np.concatenate([[True], ~is_text])[:-1]
-        line_starts = np.concatenate([[0], np.flatnonzero(points[:-1] == ord("\n")) + 1])
-        lengths = np.add.reduceat(np.append(is_text, False), line_starts, dtype=np.int64)
-        return cls(points[is_text], follows_space[is_text], offsets_of(lengths[lengths > 0]))
+        characters, begins_word, line_ends = [], [], []
+        count, after_space = 0, True
+        # Blocks keep the temporary arrays small, and in the processor's cache.
+        for first in range(0, len(text) + 1, _BLOCK):
+            points = code_points(text[first : first + _BLOCK])
+            is_space = _IS_SPACE.take(points, mode="clip")
+            kept = np.flatnonzero(~is_space)
+            follows_space = np.concatenate([[after_space], is_space])
+            characters.append(points.take(kept))
+            begins_word.append(follows_space.take(kept))
+            line_ends.append(count + np.searchsorted(kept, np.flatnonzero(points == ord("\n"))))
+            count, after_space = count + len(kept), follows_space[-1]
+        bounds = np.concatenate([[0], *line_ends, [count]])
+        lines = np.flatnonzero(np.diff(bounds))
+        starts = np.append(bounds[lines], count)
+        return cls(np.concatenate(characters), np.concatenate(begins_word), starts, lines + 1)
 
     @classmethod
     def of_sentences(cls, sentences: Iterable[Iterable[str]]) -> Corpus:
@@ -47,6 +59,8 @@ class Corpus:
     @classmethod
     def concatenate(cls, parts: Iterable[Corpus]) -> Corpus:
         parts = list(parts)
+        if len(parts) == 1:
+            return parts[0]
         return cls(
             np.concatenate([part.characters for part in parts]),
             np.concatenate([part.begins_word for part in parts]),
@@ -57,14 +71,40 @@ class Corpus:
         return len(self.starts) - 1
 
     def __iter__(self) -> Iterator[list[str]]:
-        text, bounds = text_of(self.characters), self.word_bounds()
-        words = [text[start:stop] for start, stop in pairwise(bounds.tolist())]
-        for first, stop in pairwise(np.searchsorted(bounds, self.starts).tolist()):
+        words = self.words()
+        for first, stop in pairwise(self.first_words().tolist()):
             yield words[first:stop]
 
     def word_bounds(self) -> Offsets:
         """Where each word starts, followed by the number of characters."""
         return np.flatnonzero(np.append(self.begins_word, True))
+
+    def first_words(self) -> Offsets:
+        """The index of each sentence's first word, followed by the number of words."""
+        begins_sentence = np.zeros(len(self.characters) + 1, np.bool_)
+        begins_sentence[self.starts] = True
+        return np.flatnonzero(begins_sentence.take(self.word_bounds()))
+
+    def words(self) -> list[str]:
+        """Every word, in order."""
+        return self.spaced_text().split()
+
+    def spaced_text(self) -> str:
+        """A sentence a line, with one space between words."""
+        stops = self.word_bounds()[1:]
+        separators = stops + np.arange(len(stops))
+        points = np.full(len(self.characters) + len(stops), ord(" "), np.int32)
+        is_text = np.ones(len(points), np.bool_)
+        is_text[separators] = False
+        points[np.flatnonzero(is_text)] = self.characters
+        points[separators[self.first_words()[1:] - 1]] = ord("\n")
+        return text_of(points)
+
+    def place(self, sentence: int) -> str:
+        """How a message names this sentence."""
+        if self.line_numbers is None:
+            return f"sentence {sentence + 1}"
+        return f"line {self.line_numbers[sentence]}"
 
     def texts(self) -> list[str]:
         """Each sentence with nothing between its words."""
@@ -74,7 +114,24 @@ class Corpus:
     def take(self, selection: NDArray[Any] | slice) -> Corpus:
         """The sentences that an array of indices, a mask or a slice selects."""
         lengths = np.diff(self.starts)[selection]
-        starts = offsets_of(lengths)
-        shifts = np.repeat(self.starts[:-1][selection] - starts[:-1], lengths)
-        positions = np.arange(starts[-1]) + shifts
-        return Corpus(self.characters[positions], self.begins_word[positions], starts)
+        positions = positions_in(self.starts[:-1][selection], lengths)
+        return Corpus(self.characters[positions], self.begins_word[positions], offsets_of(lengths))
+
+    def keep(self, wanted: Flags) -> Corpus:
+        """Only the characters that a mask selects. Words and sentences with none left go."""
+        kept = np.flatnonzero(wanted)
+        word_of_kept = np.cumsum(self.begins_word, dtype=np.int32).take(kept)
+        bounds = np.searchsorted(kept, self.starts)
+        sentences = np.flatnonzero(np.diff(bounds))
+        return Corpus(
+            self.characters.take(kept),
+            np.diff(word_of_kept, prepend=np.int32(0)) != 0,
+            np.append(bounds[sentences], len(kept)),
+            None if self.line_numbers is None else self.line_numbers[sentences],
+        )
+
+
+def positions_in(starts: Offsets, lengths: Offsets) -> Offsets:
+    """Every position in each of these ranges, one range after another."""
+    offsets = offsets_of(lengths)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
