@@ -23,7 +23,7 @@ def object_kernel(function: Function) -> Function:
 
 
 def subroutine(function: Function) -> Function:
-    """Compile a function that only kernels call, and that allocates no array.
+    """Compile a function that only kernels call, and that neither allocates nor returns an array.
 
     It counts no references to its arguments, which would cost more than most loop bodies.
     """

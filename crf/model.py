@@ -50,7 +50,7 @@ class Model:
             ("state_weights", (len(self.state_keys), count)),
             ("transition_weights", (len(self.transition_keys), count, count)),
         ):
-            weights = np.require(getattr(self, name), np.float32, "CAW")
+            weights = np.require(getattr(self, name), np.float32, ["C", "A", "W"])
             if weights.shape != shape:
                 raise HancrfError(f"the model's {name} have shape {weights.shape}, not {shape}")
             if not np.isfinite(weights).all():

@@ -15,6 +15,9 @@ MAX_TEMPLATES = 1000
 # `_B-k` is -k, and `_B+k` is -MAX_REACH - k.
 EDGE_NAMES = tuple(f"_B{side}{k}" for side in "+-" for k in range(MAX_REACH, 0, -1))
 
+# The cells of a template with rows counted from its first: shifted templates have one shape.
+Shape = tuple[tuple[int, int], ...]
+
 _MACRO = re.compile(r"%x\[(-?[0-9]{1,9}),([0-9]{1,9})\]")
 
 
@@ -47,6 +50,14 @@ class Template:
     def rows(self) -> tuple[int, ...]:
         return tuple(row for row, _ in self.cells)
 
+    @property
+    def shift(self) -> int:
+        return self.cells[0][0] if self.cells else 0
+
+    @property
+    def shape(self) -> Shape:
+        return tuple((row - self.shift, column) for row, column in self.cells)
+
 
 def parse_templates(lines: str | Iterable[str], source: str = "templates") -> tuple[Template, ...]:
     """Read a template file's text or lines. As in CRF++, `U` templates come first."""
@@ -67,3 +78,14 @@ def parse_templates(lines: str | Iterable[str], source: str = "templates") -> tu
 
 def columns_used(templates: Iterable[Template]) -> int:
     return max((column + 1 for template in templates for _, column in template.cells), default=0)
+
+
+def reach_of(templates: Iterable[Template]) -> int:
+    return max((abs(row) for template in templates for row in template.rows), default=0)
+
+
+def by_shape(templates: Iterable[Template]) -> dict[Shape, list[Template]]:
+    groups: dict[Shape, list[Template]] = {}
+    for template in templates:
+        groups.setdefault(template.shape, []).append(template)
+    return groups

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from hancrf.crf.errors import HancrfError
 
@@ -32,9 +32,13 @@ def open_text(path: PathLike, encoding: str = "utf-8") -> Iterator[TextIO]:
     except LookupError:
         raise HancrfError(f"unknown --encoding {encoding!r}; try gb18030, big5 or utf-16") from None
     with ExitStack() as stack:
-        source: IO[bytes] | gzip.GzipFile = sys.stdin.buffer if path == STANDARD_STREAM else (
-            stack.enter_context(gzip.open(path) if name.endswith(".gz") else Path(path).open("rb"))
-        )  # fmt: skip
+        source: Any = (
+            sys.stdin.buffer
+            if path == STANDARD_STREAM
+            else stack.enter_context(Path(path).open("rb"))
+        )
+        if name.endswith(".gz"):
+            source = stack.enter_context(gzip.open(source))
         stream = io.TextIOWrapper(source, "utf-8-sig" if is_utf8 else encoding)
         stack.callback(stream.detach)
         try:

@@ -1,0 +1,59 @@
+"""Averaged AdaGrad on the softmax-margin loss, with one accumulator for each row of weights."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from hancrf.crf.arrays import Offsets, Reals
+from hancrf.crf.dataset import Dataset, score_sentence
+from hancrf.crf.jit import kernel
+from hancrf.crf.lanes import Width, load, one_hot, store, width_of
+from hancrf.crf.optimisers.gradient import Workspace, likelihood_gradient
+from hancrf.crf.optimisers.online import Learner, averaged_passes, descend
+from hancrf.crf.optimisers.step import Step
+
+
+@dataclass(frozen=True)
+class Adagrad:
+    passes: int = 6
+    rate: float = 0.3
+    margin: float = 1.0  # by which each right label should win
+    runs: int = 2  # averaged; they share the cores
+    seed: int = 0
+
+    def steps(self, data: Dataset, threads: int) -> Iterator[Step]:
+        width, rate = width_of(data.shape[1]), np.float32(self.rate)
+
+        def learn(learner: Learner, sentences: Offsets) -> float:
+            state = learner.weights, learner.squares, learner.work
+            return _learn(data, sentences, *state, rate, float(self.margin), width)
+
+        return averaged_passes(data, learn, self.passes, self.runs, self.seed, threads)
+
+
+@kernel
+def _learn(
+    data: Dataset,
+    sentences: Offsets,
+    weights: Reals,
+    squares: Reals,
+    work: Workspace,
+    rate: float,
+    margin: float,
+    width: Width,
+) -> float:
+    loss = 0.0
+    for sentence in sentences:
+        start = data.starts[sentence]
+        length, matrices = score_sentence(data, sentence, weights, work.scores, work.edges, width)
+        gold = data.labels[start : start + length]
+        for t in range(length):
+            row = load(work.scores, t, width)
+            store(work.scores, t, row - one_hot(row, gold[t]) * margin)
+        sentence_loss = likelihood_gradient(work, gold, matrices, width)
+        if np.isfinite(sentence_loss):
+            loss += sentence_loss
+            states = data.states[start : start + length]
+            descend(data, sentence, states, work, weights, squares, rate, width)
+    return loss

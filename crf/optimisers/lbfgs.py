@@ -1,0 +1,183 @@
+"""L-BFGS on CRF++'s objective, and its orthant-wise form (OWL-QN) for an L1 penalty.
+
+It works on weights divided by a scale that shrinks with a feature's frequency. That evens out
+the curvature, and reaches the same minimum in a fraction of the iterations.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from hancrf.crf.arrays import Reals
+from hancrf.crf.dataset import Dataset
+from hancrf.crf.errors import HancrfError
+from hancrf.crf.jit import kernel
+from hancrf.crf.optimisers.history import BLOCK, History
+from hancrf.crf.optimisers.likelihood import Likelihood
+from hancrf.crf.optimisers.step import Step
+
+_SINGLE_PRECISION_TOLERANCE = 1e-5  # a finer one would be lost in float32's rounding
+_CURVATURE_PER_USE = 0.03
+_SUFFICIENT_DECREASE = 1e-4
+_HALVINGS = 30
+_CALM_ITERATIONS = 3
+
+
+@dataclass(frozen=True)
+class Lbfgs:
+    """Minimises -log likelihood + |w|^2 / (2 cost) or, for "l1", + |w| / cost."""
+
+    cost: float = 1.0
+    penalty: Literal["l1", "l2"] = "l2"
+    tolerance: float = 1e-4  # stop after three relative changes in a row under this
+    max_iterations: int = 10_000
+    count_errors: bool = False
+
+    def __post_init__(self) -> None:
+        if not (0 < self.cost < math.inf and self.tolerance > 0 and self.max_iterations > 0):
+            raise HancrfError("the cost, the tolerance and the iteration limit must be positive")
+
+    def steps(self, data: Dataset, threads: int) -> Iterator[Step]:
+        search = _Search(self, data, threads)
+        calm = 0
+        for iteration in range(1, self.max_iterations + 1):
+            before, reason = search.objective, None
+            if not search.advance():
+                reason = "no step lowers the objective any further"
+            calm = calm + 1 if before - search.objective < self.tolerance * before else 0
+            if calm == _CALM_ITERATIONS:
+                reason = f"the objective changed by under {self.tolerance:g} three times running"
+            elif iteration == self.max_iterations:
+                reason = reason or f"the limit of {iteration:,} iterations was reached"
+            errors = search.errors if self.count_errors else None
+            yield Step(iteration, None, search.objective, search.weights, errors, reason)
+            if reason:
+                return
+
+
+class _Search:
+    def __init__(self, settings: Lbfgs, data: Dataset, threads: int) -> None:
+        is_fine = settings.tolerance < _SINGLE_PRECISION_TOLERANCE
+        dtype = np.float64 if is_fine else np.float32
+        self._shape, self._count_errors = data.shape, settings.count_errors
+        strength = 1 / settings.cost
+        self._penalties = (dtype(strength), dtype(0))[:: 1 if settings.penalty == "l1" else -1]
+        self._likelihood = Likelihood(data, threads, dtype)
+        self._scale = _scales(data, strength).astype(dtype)
+        self._history = History(len(self._scale), threads, dtype)
+        self._weights, self._trial, self._smooth_gradient = np.zeros((3, len(self._scale)), dtype)
+        self._accept(*self._likelihood.evaluate(self._trial, self._count_errors))
+
+    def weights(self) -> Reals:
+        return self._weights.reshape(self._shape).copy()  # type: ignore[no-any-return]
+
+    def advance(self) -> bool:
+        """Take one step by backtracking, if any lowers the objective."""
+        slope, length = self._history.choose_direction(), 1.0
+        for _ in range(_HALVINGS if slope < 0 else 0):
+            penalty = self._move(length)
+            loss, *errors = self._likelihood.evaluate(self._trial, self._count_errors)
+            if 0 <= loss + penalty <= self.objective + _SUFFICIENT_DECREASE * length * slope:
+                self._accept(loss + penalty, *errors)
+                return True
+            length /= 2
+        if not len(self._history):
+            return False
+        self._history.forget()
+        return self.advance()
+
+    def _move(self, length: float) -> float:
+        history = self._history
+        arrays = self._weights, history.direction, history.gradient, self._scale, self._trial
+        step = self._scale.dtype.type(length)
+
+        def move_share(first: int, stop: int) -> float:
+            span = slice(first * BLOCK, min(stop * BLOCK, len(self._scale)))
+            origin, direction, gradient, scale, trial = (array[span] for array in arrays)
+            return _move(origin, direction, gradient, scale, step, self._penalties, trial)
+
+        return float(np.sum(history.in_shares(move_share)))
+
+    def _accept(self, objective: float, wrong_tokens: int, wrong_sentences: int) -> None:
+        history = self._history
+        first_part, *other_parts = (part.ravel() for part in self._likelihood.gradients)
+
+        def record_share(first: int, stop: int) -> None:
+            span = slice(first * BLOCK, min(stop * BLOCK, len(self._scale)))
+            for part in other_parts:
+                first_part[span] += part[span]
+            given = first_part[span], self._weights[span], self._trial[span], self._scale[span]
+            move, change = (vector[span] for vector in history.next_pair())
+            smooth, steepest = self._smooth_gradient[span], history.gradient[span]
+            _record(*given, self._penalties, smooth, steepest, move, change)
+
+        history.in_shares(record_share)
+        history.remember()
+        self._weights, self._trial = self._trial, self._weights
+        self.objective, self.errors = objective, (wrong_tokens, wrong_sentences)
+
+
+def _scales(data: Dataset, strength: float) -> Reals:
+    """One over the root of each weight's likely curvature."""
+    rows, count = data.shape
+    uses = np.zeros(rows)
+    for column in data.states.T:
+        uses += np.bincount(column, minlength=rows)
+    repeats = len(data.states) / len(data.transitions)
+    matrices = np.bincount(data.transitions.ravel(), minlength=rows) * repeats
+    for previous in range(count):
+        uses[previous:] += matrices[: rows - previous] / count
+    return np.repeat((strength + _CURVATURE_PER_USE * uses) ** -0.5, count)
+
+
+@kernel
+def _move(
+    origin: Reals,
+    direction: Reals,
+    steepest: Reals,
+    scale: Reals,
+    length: np.floating,
+    penalties: tuple[np.floating, ...],
+    trial: Reals,
+) -> float:
+    """Step along the direction, and return the penalty there."""
+    l1, l2 = penalties
+    for i in range(len(trial)):
+        trial[i] = origin[i] + length * scale[i] * direction[i]
+    if l1:
+        # A weight stops at zero rather than cross it, and leaves zero only downhill.
+        for i in range(len(trial)):
+            orthant = origin[i] if origin[i] else -steepest[i]
+            trial[i] = trial[i] if trial[i] * orthant > 0 else 0
+    squares, sizes = 0.0, 0.0
+    for i in range(len(trial)):
+        squares, sizes = squares + trial[i] * trial[i], sizes + abs(trial[i])
+    return l1 * sizes + l2 * squares / 2  # type: ignore[return-value]
+
+
+@kernel
+def _record(
+    likelihood_gradient: Reals,
+    origin: Reals,
+    weights: Reals,
+    scale: Reals,
+    penalties: tuple[np.floating, ...],
+    smooth: Reals,
+    steepest: Reals,
+    move: Reals,
+    change: Reals,
+) -> None:
+    l1, l2 = penalties
+    for i in range(len(weights)):
+        move[i] = (weights[i] - origin[i]) / scale[i]
+    for i in range(len(weights)):
+        gradient = (likelihood_gradient[i] + l2 * weights[i]) * scale[i]
+        change[i], smooth[i] = gradient - smooth[i], gradient
+    # Where |w| has no slope, take the one-sided slope that leads downhill, if either does.
+    for i in range(len(weights)):
+        pull = l1 * scale[i]
+        at_zero = min(max(-smooth[i], -pull), pull)
+        steepest[i] = smooth[i] + (pull if weights[i] > 0 else -pull if weights[i] < 0 else at_zero)

@@ -1,0 +1,49 @@
+"""The averaged structured perceptron: towards the right path, away from the best one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from hancrf.crf.arrays import Offsets, Reals
+from hancrf.crf.dataset import Dataset, score_sentence
+from hancrf.crf.jit import kernel
+from hancrf.crf.lanes import Width, width_of
+from hancrf.crf.optimisers.gradient import Workspace, add_path
+from hancrf.crf.optimisers.online import Learner, averaged_passes, descend
+from hancrf.crf.optimisers.step import Step
+from hancrf.crf.recurrences import viterbi
+
+
+@dataclass(frozen=True)
+class Perceptron:
+    """Its loss is the number of wrong labels."""
+
+    passes: int = 10
+    seed: int = 0
+
+    def steps(self, data: Dataset, threads: int) -> Iterator[Step]:
+        def learn(learner: Learner, sentences: Offsets) -> float:
+            return _learn(data, sentences, learner.weights, learner.work, width_of(data.shape[1]))
+
+        return averaged_passes(data, learn, self.passes, 1, self.seed, threads)
+
+
+@kernel
+def _learn(data: Dataset, sentences: Offsets, weights: Reals, work: Workspace, width: Width) -> int:
+    no_squares = np.empty(0, np.float32)
+    mistakes = 0
+    for sentence in sentences:
+        start = data.starts[sentence]
+        length, matrices = score_sentence(data, sentence, weights, work.scores, work.edges, width)
+        gold, path = data.labels[start : start + length], work.path[:length]
+        viterbi(work.scores[:length], work.edges[:matrices], work.scores, work.back, path, width)
+        for t in range(length):
+            mistakes += path[t] != gold[t]
+        work.score_gradient[:length] = 0
+        work.edge_gradient[:matrices] = 0
+        add_path(work, path, matrices, 1.0, width)
+        add_path(work, gold, matrices, -1.0, width)
+        states = data.states[start : start + length]
+        descend(data, sentence, states, work, weights, no_squares, np.float32(1), width)
+    return mistakes

@@ -1,0 +1,30 @@
+"""The interface that every optimiser has."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from hancrf.crf.arrays import Reals
+from hancrf.crf.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Step:
+    """A report after a little work. An interrupted run keeps the last step's weights."""
+
+    done: float  # iterations or passes; whole when one has just ended
+    planned: int | None  # how many there will be, where that is known
+    loss: float
+    weights: Callable[[], Reals]  # a copy of the weights so far
+    errors: tuple[int, int] | None = None  # wrong tokens and sentences, where they are counted
+    stop_reason: str | None = None  # given on the last step only
+
+    @property
+    def is_whole(self) -> bool:
+        return self.done == int(self.done)
+
+
+class Optimiser(Protocol):
+    def steps(self, data: Dataset, threads: int) -> Iterator[Step]:
+        """Fit weights, starting from zero. The same data and thread count give the same steps."""
+        ...
