@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from hancrf.cli import data
 from hancrf.cli.terminal import say
 from hancrf.crf.errors import HancrfError
 
@@ -15,6 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(data.data)
 
 
 def main() -> None:

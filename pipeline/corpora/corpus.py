@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -99,6 +100,13 @@ class Corpus:
         points[np.flatnonzero(is_text)] = self.characters
         points[separators[self.first_words()[1:] - 1]] = ord("\n")
         return text_of(points)
+
+    def checksum(self) -> str:
+        """Equal for the same words in the same sentences, whatever their file looked like."""
+        digest = hashlib.sha256(self.characters.astype("<i4", copy=False).data)
+        digest.update(np.packbits(self.begins_word).data)
+        digest.update(self.starts.astype("<i8", copy=False).data)
+        return digest.hexdigest()[:12]
 
     def place(self, sentence: int) -> str:
         """How a message names this sentence."""

@@ -24,7 +24,10 @@ _TAGGED_RUN = re.compile(rf"/{_TAG}(?:[^\S\n]+\S*[^\s!-~]/{_TAG}){{2}}(?!\S)")
 def tag_separator(sample: str) -> str | None:
     """What stands between words and their tags, if most tokens have a tag."""
     tokens = sample.split()
-    separators = [match[1] for match in map(_TAGGED_TOKEN.fullmatch, tokens) if match]
+    tagged = [match for match in map(_TAGGED_TOKEN.fullmatch, tokens) if match]
+    if all(match[0].isascii() for match in tagged) and not sample.isascii():
+        return None  # units such as km/h
+    separators = [match[1] for match in tagged]
     commonest = max(_SEPARATORS, key=separators.count)
     return commonest if 2 * separators.count(commonest) > len(tokens) else None
 

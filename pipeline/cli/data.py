@@ -1,0 +1,38 @@
+"""`hancrf data`."""
+
+from typing import Annotated
+
+import typer
+
+from hancrf.cli.terminal import printable
+
+
+def data(
+    name: Annotated[
+        str,
+        typer.Argument(
+            metavar="[msr|pku|cityu|as|pku98|reference]",
+            help="A SIGHAN 2005 corpus, People's Daily of January 1998, or HanLP's own models.",
+        ),
+    ] = "msr",
+    source: Annotated[
+        str | None,
+        typer.Option(metavar="URL|ZIP|DIR", help="Take it from here, replacing what is stored."),
+    ] = None,
+) -> None:
+    """Fetch a corpus or HanLP's reference models, into $HANCRF_DATA or the user's cache."""
+    from hancrf.datasets.bakeoff import TRACKS
+    from hancrf.datasets.catalogue import prepare
+    from hancrf.datasets.reference import prepare_reference
+
+    if name == "reference":
+        lines = [f"{model}: {path}" for model, path in prepare_reference(source).items()]
+    else:
+        corpus = prepare(name, source)
+        lines = [f"{corpus.title}, from {corpus.source}"]
+        if name in TRACKS and not corpus.official:
+            lines += [
+                "The training file is not the official one: its scores are not SIGHAN scores."
+            ]
+        lines += [f"{path.stem}: {path}" for path in (corpus.train, corpus.gold, corpus.words)]
+    print(*map(printable, lines), sep="\n")
