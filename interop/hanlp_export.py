@@ -6,7 +6,7 @@ from hancrf.crf.errors import HancrfError
 from hancrf.crf.model import CharTable, Model
 from hancrf.crf.ngrams import Ngrams, model_of_ngrams, ngrams_of
 from hancrf.crf.template import Template
-from hancrf.interop.char_table import TABLE_SIZE
+from hancrf.interop.char_table import TABLE_SIZE, hanlp_table, joint_table, portable_table
 from hancrf.interop.normalisation import UNWRITABLE, respell
 from hancrf.interop.rewriting import (
     START_TEMPLATE,
@@ -18,8 +18,9 @@ from hancrf.interop.rewriting import (
 _MAX_STRING = 0xFFFF  # Java's writeUTF
 
 
-def fit_for_hanlp(model: Model, table: CharTable) -> Model:
-    """The model as a HanLP with this character table must be given it."""
+def fit_for_hanlp(model: Model, table: CharTable | None = None) -> Model:
+    """The model as HanLP must be given it. `table` is that of a release other than 1.8.6."""
+    tables = served_tables(model) if table is None else [table]
     _refuse_other_tasks(model)
     # A .bin is cut before labels 0 and 3, whatever their names.
     labels = model.labels if model.labels == tuple("BMES") else tuple("BEMS")
@@ -38,7 +39,7 @@ def fit_for_hanlp(model: Model, table: CharTable) -> Model:
             parts.append(Ngrams(template, part.grams, part.weights.take(order, axis=1)))
         else:
             bias += part.weights.sum(axis=0)[order]
-    parts = list(map(_reachable, respell(parts, model.char_table, table)))
+    parts = list(map(_reachable, respell(parts, model.char_table, tables)))
     needs_start = (bias.any() or not parts) and all(part.template.rows != (-1,) for part in parts)
     if needs_start:
         parts.append(
@@ -46,7 +47,7 @@ def fit_for_hanlp(model: Model, table: CharTable) -> Model:
         )
     if not _runs_as_written([part.template for part in parts]):
         parts = _renumbered(parts)
-    if len(parts) > 10 and ord("B") in table:
+    if len(parts) > 10 and any(ord("B") in each for each in tables):
         raise HancrfError(
             "with over 10 templates and a table that keeps capital B, HanLP could mistake text "
             "for a sentence's edge; use HanLP's own character table"
@@ -54,6 +55,16 @@ def fit_for_hanlp(model: Model, table: CharTable) -> Model:
     # A weight that every token has is one that every transition and the start have.
     fitted = model_of_ngrams(labels, parts, (matrix + bias).astype(np.float32))
     return with_start_weights(fitted, bias.astype(np.float32))
+
+
+def served_tables(model: Model) -> list[CharTable]:
+    """The tables of the builds of HanLP 1.8.6 that the model is exported for."""
+    if model.char_table is not None:
+        if np.array_equal(model.char_table, joint_table()):
+            return [hanlp_table(), portable_table()]
+        if np.array_equal(model.char_table, portable_table()):
+            return [portable_table()]
+    return [hanlp_table()]
 
 
 def _refuse_other_tasks(model: Model) -> None:

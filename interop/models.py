@@ -30,7 +30,7 @@ Chunks = Iterable[bytes | memoryview]
 def locate(path: PathLike) -> Path:
     """The file meant: as in HanLP, `m.txt` may stand for `m.txt.bin`."""
     return (
-        _bin_beside(path) if not Path(path).exists() and _bin_beside(path).is_file() else Path(path)
+        bin_beside(path) if not Path(path).exists() and bin_beside(path).is_file() else Path(path)
     )
 
 
@@ -63,7 +63,7 @@ def read_model(
 ) -> Model:
     """Read a model in any format.
 
-    `char_table` is `hanlp`, `none` or a file, in place of what the model states or implies.
+    `char_table` is `hanlp`, `portable`, `none` or a file, in place of the model's own.
     `encoding` is that of a CRF++ model whose keys are not UTF-8.
     """
     path, source = locate(path), detect_format(path)
@@ -99,7 +99,7 @@ def write_model(
         )
     fitted = _fit(model, to, target_table)
     files = {Path(path): _encode(fitted, to)}
-    beside = _bin_beside(path)
+    beside = bin_beside(path)
     is_source = source is not None and beside.exists() and beside.samefile(source)
     if to == "hanlp" and is_source and not _is_hanlp_crf(beside):
         raise HancrfError(f"{beside} is also an input; write to another file")
@@ -115,7 +115,7 @@ def refreshed_cache(
     model: Model, text_path: PathLike, target_table: CharTable | None = None
 ) -> dict[Path, Chunks]:
     """A new `.bin` for a text model, if one is there: HanLP prefers it, however old."""
-    beside = _bin_beside(text_path)
+    beside = bin_beside(text_path)
     if not _is_hanlp_crf(beside):
         return {}
     try:
@@ -187,7 +187,7 @@ def _fit_or_explain(model: Model, to: str, target_table: CharTable | None) -> Mo
     if to == "native":
         return model
     if to.startswith("hanlp"):
-        return fit_for_hanlp(model, hanlp_table() if target_table is None else target_table)
+        return fit_for_hanlp(model, target_table)
     if is_segmenter(model) and not needs_normalised_input(model, to):
         model = without_table(model)
     names = "".join([*model.labels, *(template.text for template in model.templates)])
@@ -214,7 +214,7 @@ def _is_hanlp_crf(path: Path) -> bool:
         return False
 
 
-def _bin_beside(path: PathLike) -> Path:
+def bin_beside(path: PathLike) -> Path:
     return Path(f"{os.fspath(path)}.bin")
 
 

@@ -1,10 +1,10 @@
 """Which character table a CRF++ model expects, and moving a model to a reader with another."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hancrf.crf.arrays import Flags, Ids, offsets_of
 from hancrf.crf.errors import HancrfError
@@ -12,7 +12,7 @@ from hancrf.crf.keys import spell_keys
 from hancrf.crf.model import CharTable, Model
 from hancrf.crf.ngrams import Ngrams, character_vocabulary, ngrams_of
 from hancrf.crf.strings import StringIndex, Strings
-from hancrf.interop.char_table import TABLE_SIZE, hanlp_table
+from hancrf.interop.char_table import TABLE_SIZE, hanlp_table, portable_table
 from hancrf.interop.rewriting import leading_texts_clash
 
 MAX_SPELLED_KEYS = 50_000_000
@@ -29,8 +29,11 @@ _UNKNOWN = -1
 def infer_table(model: Model) -> CharTable | None:
     """HanLP's table if it could have made every key, and none if no release's could."""
     held = _characters([ngrams_of(model, template) for template in model.templates])
-    foreign = held.copy()
-    foreign[hanlp_table()] = False
+    foreign, foreign_to_portable = held.copy(), held.copy()
+    foreign[hanlp_table()] = foreign_to_portable[portable_table()] = False
+    # Only the portable jar turns the common 猛 into the rare 勐.
+    if not foreign_to_portable.any() and (foreign.any() or held[ord("勐")]):
+        return portable_table()
     if not foreign.any():
         return hanlp_table()
     if foreign[_FOLDED_BY_EVERY_RELEASE].any() or foreign.sum() > _RELEASES_DIFFER_BY * held.sum():
@@ -42,20 +45,31 @@ def infer_table(model: Model) -> CharTable | None:
     )
 
 
-def respell(parts: list[Ngrams], own: CharTable | None, target: CharTable | None) -> list[Ngrams]:
-    """The same weights for a reader that applies the table `target` in place of `own`.
+def respell(
+    parts: list[Ngrams], own: CharTable | None, targets: Sequence[CharTable]
+) -> list[Ngrams]:
+    """The same weights for readers that each apply one of `targets` in place of the table `own`.
 
-    Each key is repeated for every spelling under which that reader can meet it.
+    Each key is repeated for every spelling under which they can meet it.
     """
-    own, target = (_IDENTITY if table is None else table for table in (own, target))
-    if np.array_equal(own, target):
+    own = _IDENTITY if own is None else own
+    if all(np.array_equal(own, target) for target in targets):
         return parts
-    meant = np.where(_characters(parts)[own], own.astype(np.int32), _UNKNOWN)
-    # Whitespace ends a word however it is scored, so all that is merged with U+0020 follows it.
-    meant[target == target[ord(" ")]] = meant[ord(" ")]
+    # For each character and each reader: what the model sees, and what the reader sees.
+    meant = np.tile(np.where(_characters(parts)[own], own.astype(np.int32), _UNKNOWN), len(targets))
+    seen = np.concatenate(targets)
+    # A perceptron tells U+0020 from other spaces, which HanLP's CRF cannot: they follow U+0020.
+    meant[seen == ord(" ")] = meant[ord(" ")]
     meaning = np.full(TABLE_SIZE, _UNKNOWN, np.int32)
-    meaning[target] = meant
-    _refuse_merged(np.flatnonzero(meaning[target] != meant), meant, target)
+    meaning[seen] = meant
+    if (conflicts := meaning[seen] != meant).any():
+        merged = np.flatnonzero(seen == seen[np.argmax(conflicts)])
+        one, other = merged[0], merged[np.argmax(meant[merged] != meant[merged[0]])]
+        raise HancrfError(
+            f"it tells {chr(one % TABLE_SIZE)} from {chr(other % TABLE_SIZE)}, which HanLP's "
+            "character table makes one; train again with hancrf train, "
+            "or pass --char-table hanlp to give up the keys that HanLP cannot meet"
+        )
     meaning[UNWRITABLE] = _UNKNOWN
     spellings = np.argsort(meaning, kind="stable")[np.count_nonzero(meaning == _UNKNOWN) :]
     # The extra last entry stands for edges and characters beyond the table: they spell themselves.
@@ -88,7 +102,9 @@ def without_table(model: Model) -> Model:
     """A segmenter that scores raw text as `model` scores it once normalised."""
     if model.char_table is None:
         return model
-    parts = respell([ngrams_of(model, each) for each in model.templates], model.char_table, None)
+    parts = respell(
+        [ngrams_of(model, each) for each in model.templates], model.char_table, [_IDENTITY]
+    )
     changes: dict[str, Any] = {}
     for kind, is_transition in (("state", False), ("transition", True)):
         chosen = [part for part in parts if part.template.is_transition == is_transition]
@@ -114,13 +130,3 @@ def _characters(parts: list[Ngrams]) -> Flags:
     for part in parts:
         held[_slots(part.grams)] = True
     return held[:-1]
-
-
-def _refuse_merged(conflicts: NDArray[np.intp], meant: Ids, target: CharTable) -> None:
-    if len(conflicts):
-        one = conflicts[np.argmax(meant[conflicts] != _UNKNOWN)]
-        other = np.argmax((target == target[one]) & (meant != meant[one]))
-        raise HancrfError(
-            f"it tells {chr(one)} from {chr(other)}, and HanLP's character table makes them one; "
-            "train again with hancrf train, or pass --char-table hanlp to give up such keys"
-        )

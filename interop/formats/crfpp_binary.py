@@ -26,7 +26,7 @@ def encode(model: Model) -> Iterator[bytes | memoryview]:
     cells = np.empty((len(trie.base), 2), "<i4")
     trie.base[_LAYOUT.root] = max(trie.base[_LAYOUT.root], 1)  # with no keys, nothing may match
     cells[:, 0] = trie.base
-    cells[:, 1] = np.where(trie.parents == NO_PARENT, 0, trie.base[trie.parents])
+    cells[:, 1] = trie.base[trie.parents]  # NO_PARENT finds the last cell, which is free
     cells[trie.leaves, 0] = -flat.ids - 1
     labels, templates = (
         b"".join(name + b"\0" for name in names) for names in (flat.labels, flat.templates)
@@ -35,8 +35,8 @@ def encode(model: Model) -> Iterator[bytes | memoryview]:
     yield struct.pack("<" + _HEADER, VERSION, 0, 1.0, len(flat.weights), flat.columns, cells.nbytes)
     for block in (labels, templates):
         yield struct.pack("<I", len(block)) + block
-    yield cells.tobytes()
-    yield flat.weights.astype("<f4").tobytes()
+    yield cells.ravel().data
+    yield flat.weights.astype("<f4", copy=False).data
 
 
 def decode(data: bytes, encoding: str) -> Model:

@@ -1,32 +1,25 @@
 """Sorting, joining and splitting keys in bulk."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from hancrf.crf.arrays import Bytes, Offsets
+from hancrf.crf.jit import kernel
 from hancrf.crf.strings import Strings
-
-_STEP = 4
-_LEADING_BYTES = np.array([0, 0xFF000000, 0xFFFF0000, 0xFFFFFF00, 0xFFFFFFFF], np.int64)
 
 
 def sort_order(keys: Strings) -> Offsets:
     """The indices that sort keys, which hold no NUL, by their bytes."""
-    padded = np.append(keys.data, np.zeros(_STEP, np.uint8))
-    words = sliding_window_view(padded, _STEP).view(">u4")[:, 0]
     order = np.arange(len(keys))
-    # Each round sorts the runs that are still tied by their next four bytes.
-    tied, runs, depth = order.copy(), np.zeros(len(keys), np.int64), 0
+    # Each round sorts the runs that are still tied, by as many more bytes as fit in an integer.
+    tied, ranks, depth = order.copy(), np.zeros(len(keys), np.int64), 0
     while len(tied):
-        members = order[tied]
-        starts = keys.offsets[members] + depth
-        left = keys.offsets[members + 1] - starts
-        ranks = runs << 32 | words[starts] & _LEADING_BYTES[np.minimum(left, _STEP)]
+        members, step = order[tied], (63 - int(ranks[-1]).bit_length()) // 8
+        _append_bytes(keys.data, keys.offsets, members, depth, step, ranks)
         by_rank = np.argsort(ranks)
         order[tied], ranks = members[by_rank], ranks[by_rank]
         changes = np.concatenate([[True], ranks[1:] != ranks[:-1], [True]])
-        still_tied = ~(changes[:-1] & changes[1:]) & (ranks & 0xFF != 0)
-        tied, runs, depth = tied[still_tied], np.cumsum(changes[:-1])[still_tied], depth + _STEP
+        still_tied = np.flatnonzero(~(changes[:-1] & changes[1:]) & (ranks & 0xFF != 0))
+        tied, ranks, depth = tied[still_tied], np.cumsum(changes[still_tied]), depth + step
     return order
 
 
@@ -50,3 +43,13 @@ def split_after(text: Bytes, end: str) -> Strings:
     is_end = text == ord(end)
     stops = np.flatnonzero(is_end)
     return Strings(text[~is_end], np.append(0, stops - np.arange(len(stops))))
+
+
+@kernel
+def _append_bytes(
+    data: Bytes, offsets: Offsets, keys: Offsets, depth: int, step: int, ranks: Offsets
+) -> None:
+    for index in range(len(keys)):
+        start, stop = offsets[keys[index]] + depth, offsets[keys[index] + 1]
+        for at in range(start, start + step):
+            ranks[index] = ranks[index] << 8 | (data[at] if at < stop else 0)

@@ -45,7 +45,7 @@ def build_trie(keys: Strings, layout: Layout) -> Trie:
         (min(len(keys), _FAN * int(np.diff(keys.offsets).max(initial=0))) + 1, 4), np.int64
     )
     leaves = np.empty(len(keys), np.int32)
-    capacity, size = len(keys.data) + len(keys) + 4 * _FIRST_CELL, 0
+    capacity, size = len(keys.data) // 2 + 4 * _FIRST_CELL, 0
     while not size:
         base, parents = np.zeros(capacity, np.int32), np.full(capacity, NO_PARENT, np.int32)
         size = _pack(
@@ -114,9 +114,8 @@ def _pack(
         firsts[count] = high
         while parents[first_free] != NO_PARENT:
             first_free += 1
-        # An only child fits any hole, so old holes are left to those.
-        fits_anywhere = count == 1 and not distinct_bases
-        start = (first_free if fits_anywhere else max(first_free, top - _SEARCH_WINDOW)) - codes[0]
+        # An only child fits almost any hole, so old holes are left to those.
+        start = (first_free if count == 1 else max(first_free, top - _SEARCH_WINDOW)) - codes[0]
         fitted = 0
         while fitted < count:
             if parents[start + codes[fitted]] == NO_PARENT and not base_taken[start]:
@@ -124,6 +123,8 @@ def _pack(
             else:
                 start, fitted = start + 1, 0
         base[node], base_taken[start] = start, distinct_bases
+        if count == 1:
+            first_free = start + codes[0]
         top = max(top, start + codes[count - 1] + 1)
         for child in range(count - 1, -1, -1):
             cell = start + codes[child]
