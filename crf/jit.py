@@ -11,15 +11,19 @@ from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_COMMON = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_KERNEL = {**_COMMON, "_nrt": True, "forceinline": False}
+_SUBROUTINE = {**_COMMON, "_nrt": False, "forceinline": True, "no_cpython_wrapper": True}
+
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk and runs without the GIL."""
-    return _cached(numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True))  # type: ignore[no-any-return]
+    return cast(Function, _cached(numba.njit(function, nogil=True, **_KERNEL)))
 
 
 def object_kernel(function: Function) -> Function:
     """Compile a kernel that touches Python objects, and so keeps the GIL."""
-    return _cached(numba.njit(function, error_model="numpy", no_cfunc_wrapper=True))  # type: ignore[no-any-return]
+    return cast(Function, _cached(numba.njit(function, **_KERNEL)))
 
 
 def subroutine(function: Function) -> Function:
@@ -27,15 +31,7 @@ def subroutine(function: Function) -> Function:
 
     It counts no references to its arguments, which would cost more than most loop bodies.
     """
-    compiled = numba.njit(
-        function,
-        error_model="numpy",
-        forceinline=True,
-        no_cpython_wrapper=True,
-        no_cfunc_wrapper=True,
-        _nrt=False,
-    )
-    return cast(Function, compiled)
+    return cast(Function, numba.njit(function, **_SUBROUTINE))
 
 
 def _cached(dispatcher: Any) -> Any:

@@ -1,1 +1,27 @@
 """A fast CRF Chinese word segmenter whose models run unchanged in HanLP 1.x."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from hancrf.crf.errors import HancrfError
+from hancrf.crf.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from hancrf.segmenting.segmenter import Segmenter, load
+    from hancrf.training.trainer import Interrupted, train
+
+__all__ = ["HancrfError", "Interrupted", "Segmenter", "__version__", "load", "train"]
+
+# Imported on first use, so that `hancrf --help` does not wait for Numba.
+_HOMES = {
+    "Interrupted": "training.trainer",
+    "Segmenter": "segmenting.segmenter",
+    "load": "segmenting.segmenter",
+    "train": "training.trainer",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'hancrf' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"hancrf.{_HOMES[name]}"), name)

@@ -5,6 +5,7 @@ the curvature, and reaches the same minimum in a fraction of the iterations.
 """
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -20,10 +21,11 @@ from hancrf.crf.optimisers.likelihood import Likelihood
 from hancrf.crf.optimisers.step import Step
 
 _SINGLE_PRECISION_TOLERANCE = 1e-5  # a finer one would be lost in float32's rounding
-_CURVATURE_PER_USE = 0.03
+_CURVATURE_PER_USE = 0.1
+_SCALE_POWER = -0.3  # -0.5 would be exact for independent features, but they overlap
 _SUFFICIENT_DECREASE = 1e-4
 _HALVINGS = 30
-_CALM_ITERATIONS = 3
+_WINDOW = 5
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Lbfgs:
 
     cost: float = 1.0
     penalty: Literal["l1", "l2"] = "l2"
-    tolerance: float = 1e-4  # stop after three relative changes in a row under this
+    tolerance: float = 1e-4  # stop when five iterations together gain a smaller share than this
     max_iterations: int = 10_000
     count_errors: bool = False
 
@@ -42,14 +44,14 @@ class Lbfgs:
 
     def steps(self, data: Dataset, threads: int) -> Iterator[Step]:
         search = _Search(self, data, threads)
-        calm = 0
+        recent = deque([search.objective], _WINDOW + 1)
         for iteration in range(1, self.max_iterations + 1):
-            before, reason = search.objective, None
+            reason = None
             if not search.advance():
                 reason = "no step lowers the objective any further"
-            calm = calm + 1 if before - search.objective < self.tolerance * before else 0
-            if calm == _CALM_ITERATIONS:
-                reason = f"the objective changed by under {self.tolerance:g} three times running"
+            recent.append(search.objective)
+            if len(recent) > _WINDOW and recent[-1] > recent[0] * (1 - self.tolerance):
+                reason = f"the objective fell by under {self.tolerance:g} in {_WINDOW} iterations"
             elif iteration == self.max_iterations:
                 reason = reason or f"the limit of {iteration:,} iterations was reached"
             errors = search.errors if self.count_errors else None
@@ -63,8 +65,8 @@ class _Search:
         is_fine = settings.tolerance < _SINGLE_PRECISION_TOLERANCE
         dtype = np.float64 if is_fine else np.float32
         self._shape, self._count_errors = data.shape, settings.count_errors
-        strength = 1 / settings.cost
-        self._penalties = (dtype(strength), dtype(0))[:: 1 if settings.penalty == "l1" else -1]
+        strength, is_l1 = 1 / settings.cost, settings.penalty == "l1"
+        self._penalties = (dtype(strength * is_l1), dtype(strength * (not is_l1)))
         self._likelihood = Likelihood(data, threads, dtype)
         self._scale = _scales(data, strength).astype(dtype)
         self._history = History(len(self._scale), threads, dtype)
@@ -121,7 +123,7 @@ class _Search:
 
 
 def _scales(data: Dataset, strength: float) -> Reals:
-    """One over the root of each weight's likely curvature."""
+    """Smaller for a weight with more likely curvature."""
     rows, count = data.shape
     uses = np.zeros(rows)
     for column in data.states.T:
@@ -130,7 +132,7 @@ def _scales(data: Dataset, strength: float) -> Reals:
     matrices = np.bincount(data.transitions.ravel(), minlength=rows) * repeats
     for previous in range(count):
         uses[previous:] += matrices[: rows - previous] / count
-    return np.repeat((strength + _CURVATURE_PER_USE * uses) ** -0.5, count)
+    return np.repeat((strength + _CURVATURE_PER_USE * uses) ** _SCALE_POWER, count)
 
 
 @kernel

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from hancrf.cli import data
+from hancrf.cli import data, segment
 from hancrf.cli.terminal import say
 from hancrf.crf.errors import HancrfError
 
@@ -17,6 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(data.data)
+app.command()(segment.segment)
 
 
 def main() -> None:

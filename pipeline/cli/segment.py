@@ -1,0 +1,67 @@
+"""`hancrf segment`."""
+
+import sys
+from contextlib import nullcontext
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hancrf.cli.options import CharTableName, Encoding, ModelFile, Threads
+from hancrf.crf.errors import HancrfError
+
+
+class Format(str, Enum):
+    text = "text"
+    jsonl = "jsonl"
+    bmes = "bmes"
+
+
+def segment(
+    model: ModelFile,
+    files: Annotated[
+        list[str] | None, typer.Argument(help="Default: standard input.", show_default=False)
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Default: standard output.")
+    ] = None,
+    dictionaries: Annotated[
+        list[Path] | None, typer.Option("--dict", help="Words to keep whole; may be repeated.")
+    ] = None,
+    exact: Annotated[bool, typer.Option("--exact", help="HanLP's cut: no safeguards.")] = False,
+    format: Annotated[
+        Format, typer.Option(help="Spaced words, JSON Lines with offsets, or BMES columns.")
+    ] = Format.text,
+    confidence: Annotated[
+        bool, typer.Option("--confidence", help="Add each word's probability to JSON Lines.")
+    ] = False,
+    nbest: Annotated[
+        int | None, typer.Option(min=1, help="Add this many best cuts to JSON Lines.")
+    ] = None,
+    encoding: Encoding = "utf-8",
+    char_table: CharTableName = None,
+    threads: Threads = None,
+) -> None:
+    """Cut text into words: one line out for each line in, as UTF-8."""
+    from hancrf.crf.threads import thread_count
+    from hancrf.interop.files import STANDARD_STREAM, atomic_write, check_output, open_text
+    from hancrf.segmenting.segmenter import load
+    from hancrf.segmenting.stream import LineCutter
+
+    if (confidence or nbest) and format is not Format.jsonl:
+        raise HancrfError("--confidence and --nbest need --format jsonl")
+    files, dictionaries = files or [STANDARD_STREAM], dictionaries or []
+    for file in set(files) - {STANDARD_STREAM}:
+        Path(file).stat()
+    target = None if str(output) == STANDARD_STREAM else output
+    if target:
+        check_output(target, model, *files, *dictionaries)
+    segmenter = load(model, char_table, encoding)
+    for dictionary in dictionaries:
+        segmenter = segmenter.with_dictionary(dictionary, encoding)
+    lines = LineCutter(segmenter.cutter, exact, format.value, confidence, nbest)
+    with atomic_write(target) if target else nullcontext(sys.stdout.buffer) as sink:
+        for file in files:
+            with open_text(file, encoding) as source:
+                lines.pipe(source, sink, thread_count(threads))

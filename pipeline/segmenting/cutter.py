@@ -1,0 +1,97 @@
+"""The decoder's Python side: it sizes the arrays, and checks what the kernels will not."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from hancrf.crf.arrays import Ids, Offsets, Reals, code_points, offsets_of
+from hancrf.crf.errors import HancrfError
+from hancrf.crf.lattice import Lattice
+from hancrf.segmenting.confidence import weigh_words
+from hancrf.segmenting.decoder import cut_each, fill_lattice, workspace_for
+from hancrf.segmenting.dictionary import Dictionary
+from hancrf.segmenting.labels import BEGINS_WORD, ENDS_WORD
+from hancrf.segmenting.tables import Tables
+
+MAX_TEXT_LENGTH = 1 << 27
+BATCH_LENGTH = 1 << 16  # characters that a thread takes at a time
+
+
+class Cuts(NamedTuple):
+    points: Ids
+    starts: Offsets  # of each text in `points`
+    stops: Offsets
+    spans: Ids  # [word, (start, stop)] in `points`
+    first_words: Offsets  # of each text, followed by the number of words
+
+
+def check_length(length: int) -> None:
+    if length > MAX_TEXT_LENGTH:
+        raise HancrfError(
+            f"a text or line is over the limit of {MAX_TEXT_LENGTH:,} characters; split it"
+        )
+
+
+class Cutter(NamedTuple):
+    tables: Tables
+    dictionary: Dictionary | None
+
+    def cut_ranges(self, points: Ids, starts: Offsets, stops: Offsets, exact: bool) -> Cuts:
+        longest = int((stops - starts).max(initial=0))
+        check_length(longest)
+        spans = np.empty((len(points) + 1, 2), np.int32)
+        first_words = np.zeros(len(starts) + 1, np.int64)
+        work = workspace_for(self.tables, longest)
+        cut_each(*self, points, starts, stops, bool(exact), work, spans, first_words)
+        return Cuts(points, starts, stops, spans[: first_words[-1]], first_words)
+
+    def cut_texts(self, texts: list[str], exact: bool) -> tuple[str, Cuts]:
+        """The texts joined, and their words' spans in that."""
+        joined, bounds = "".join(texts), offsets_of(list(map(len, texts)))
+        return joined, self.cut_ranges(code_points(joined), bounds[:-1], bounds[1:], exact)
+
+    def lattice(self, text: str, exact: bool) -> tuple[Lattice | None, Ids]:
+        """A lattice whose paths are the allowed cuts, and each position's offset in the text."""
+        check_length(len(text))
+        work = workspace_for(self.tables, len(text))
+        count = fill_lattice(*self, code_points(text), bool(exact), True, work)
+        if not count:
+            return None, work.origins[:0]
+        order = self.tables.label_of
+        edges = work.edges[1:count] if self.tables.has_varying_edges else work.edges[0]
+        scores, edges = work.scores[:count].take(order, 1), edges.take(order, -1).take(order, -2)
+        return Lattice(scores, edges), work.origins[:count]
+
+    def best_cuts(self, text: str, n: int, exact: bool) -> list[tuple[list[str], float]]:
+        lattice, origins = self.lattice(text, exact)
+        if lattice is None:
+            return [([], 1.0)]
+        ranked = []
+        for path, score in lattice.nbest(n):
+            firsts, lasts = origins[BEGINS_WORD.take(path)], origins[ENDS_WORD.take(path)]
+            spans = zip(firsts.tolist(), lasts.tolist(), strict=True)
+            words = [text[first : last + 1] for first, last in spans]
+            ranked.append((words, lattice.probability_of_score(score)))
+        return ranked
+
+    def word_probabilities(self, cuts: Cuts, exact: bool) -> Reals:
+        """For each word of these cuts, the probability that exactly its span is a word."""
+        longest = int((cuts.stops - cuts.starts).max(initial=0))
+        probabilities = np.empty(len(cuts.spans))
+        work = workspace_for(self.tables, longest)
+        weigh_words(*self, *cuts, bool(exact), work, probabilities)
+        return probabilities
+
+
+def batches_of(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    length = 0
+    for text in texts:
+        batch.append(text)
+        length += len(text) + 1
+        if length >= BATCH_LENGTH:
+            yield batch
+            batch, length = [], 0
+    if batch:
+        yield batch

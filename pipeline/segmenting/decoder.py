@@ -1,0 +1,193 @@
+"""From code points to the spans of words."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hancrf.crf.arrays import Bytes, Ids, Offsets, Reals, Weights
+from hancrf.crf.jit import kernel, subroutine
+from hancrf.crf.lanes import Width, filled, load, store, width_of
+from hancrf.crf.recurrences import viterbi
+from hancrf.crf.table import find
+from hancrf.crf.template import MAX_REACH
+from hancrf.segmenting.dictionary import Dictionary, impose_entries
+from hancrf.segmenting.kinds import SPACE
+from hancrf.segmenting.labels import B, M, S
+from hancrf.segmenting.safeguards import CUT, FREE, JOIN, forbid_against, mark_safeguards
+from hancrf.segmenting.tables import KIND_BITS, Tables
+
+_ROW, _MATRIX = width_of(4), width_of(16)
+_SURROGATE = ord("?")  # what Java makes of half a pair when it looks a key up
+
+
+class Workspace(NamedTuple):
+    """One thread's arrays. A token is a character that the model sees."""
+
+    kinds: Bytes
+    rules: Bytes
+    origins: Ids  # each token's place in the text
+    ids: Ids  # [level, MAX_REACH + token]
+    scores: Reals
+    edges: Reals
+    back: Bytes
+    path: Bytes
+
+
+def workspace_for(tables: Tables, length: int) -> Workspace:
+    """Room for a text of this length. Exact mode may need two tokens a character."""
+    size = 2 * length + 1
+    kinds, rules, path = np.empty((3, size), np.uint8)
+    return Workspace(
+        kinds,
+        rules,
+        np.empty(size, np.int32),
+        np.empty((len(tables.levels) + 1, size + 2 * MAX_REACH), np.int32),
+        np.empty((size, 4)),
+        np.empty((size if tables.has_varying_edges else 1, 4, 4)),
+        np.empty((size, 4), np.uint8),
+        path,
+    )
+
+
+@subroutine
+def _read_like_java(tables: Tables, points: Ids, work: Workspace) -> int:
+    """Every UTF-16 unit is a token, spaces too."""
+    count = 0
+    for at in range(len(points)):
+        is_pair = points[at] > 0xFFFF
+        is_surrogate = is_pair or 0xD800 <= points[at] <= 0xDFFF
+        symbol = tables.symbols[_SURROGATE if is_surrogate else points[at]] >> KIND_BITS
+        for unit in range(1 + is_pair):
+            work.ids[0, MAX_REACH + count], work.origins[count] = symbol, at
+            work.rules[count] = JOIN if unit else FREE
+            count += 1
+    return count
+
+
+@subroutine
+def _read_with_safeguards(tables: Tables, points: Ids, work: Workspace) -> int:
+    """Every character but whitespace is a token, with a rule for the gap before it."""
+    kinds, rules, symbols = work.kinds[: len(points)], work.rules, work.ids[0, MAX_REACH:]
+    any_kind = 0
+    for at in range(len(points)):
+        entry = tables.symbols[np.uint32(points[at])]
+        symbols[at], kinds[at] = entry >> KIND_BITS, entry
+        work.origins[at], rules[at] = at, FREE
+        any_kind |= entry
+    if not any_kind & (1 << KIND_BITS) - 1:
+        return len(points)
+    mark_safeguards(points, kinds, rules)
+    count = 0
+    for at in range(len(points)):
+        if kinds[at] == SPACE:
+            rules[at + 1] = CUT
+        else:
+            symbols[count], work.origins[count], rules[count] = symbols[at], at, rules[at]
+            count += 1
+    return count
+
+
+@subroutine
+def _look_up(tables: Tables, count: int, ids: Ids) -> None:
+    symbols, end = ids[0], MAX_REACH + count
+    for distance in range(1, tables.reach + 1):
+        symbols[MAX_REACH - distance] = tables.symbols[-distance] >> KIND_BITS
+        symbols[end + distance - 1] = tables.symbols[-MAX_REACH - distance] >> KIND_BITS
+    for index in range(len(tables.levels)):
+        level = tables.levels[index]
+        first, stop = MAX_REACH + level[2], end + level[3]
+        parents, following = ids[level[0], first:stop], symbols[first + level[1] :]
+        found, table = ids[index + 1, first:stop], tables.pairs[level[4] : level[5]]
+        for at in range(len(found)):
+            found[at] = find(table, parents[at], following[at])
+
+
+@subroutine
+def _add_weights(plan: Ids, ids: Ids, weights: Weights, sums: Reals, width: Width) -> None:
+    for t in range(len(sums)):
+        store(sums, t, filled(sums, 0, width))
+    for template in range(len(plan)):
+        seen = ids[plan[template, 0], MAX_REACH + plan[template, 1] :]
+        first, stride = plan[template, 2], plan[template, 3]
+        for t in range(len(sums)):
+            store(sums, t, load(sums, t, width) + load(weights, first + stride * seen[t], width))
+
+
+@kernel
+def fill_lattice(
+    tables: Tables,
+    dictionary: Dictionary | None,
+    points: Ids,
+    exact: bool,
+    only_words: bool,
+    work: Workspace,
+) -> int:
+    """Score a text's tokens, and count them. `only_words` forbids paths that spell no words."""
+    if exact:
+        count = _read_like_java(tables, points, work)
+    else:
+        count = _read_with_safeguards(tables, points, work)
+    if not count:
+        return 0
+    scores, edges, label_of = work.scores[:count], work.edges[:count], tables.label_of
+    _look_up(tables, count, work.ids)
+    _add_weights(tables.states, work.ids, tables.weights, scores, _ROW)
+    transitions = tables.transitions[: len(tables.transitions) - (not only_words)]
+    _add_weights(transitions, work.ids, tables.weights, edges, _MATRIX)
+    if only_words:
+        work.rules[0] = CUT
+        scores[-1, label_of[B]] = scores[-1, label_of[M]] = -np.inf
+        for t in range(count):
+            if work.rules[t] != FREE:
+                forbid_against(work.rules[t], scores, t, label_of)
+    if dictionary is not None:
+        impose_entries(dictionary, points, work.origins, work.rules, scores, edges, label_of)
+    return count
+
+
+@subroutine
+def cut(
+    tables: Tables,
+    dictionary: Dictionary | None,
+    points: Ids,
+    exact: bool,
+    work: Workspace,
+    spans: Ids,
+) -> int:
+    """Write each word's start and stop in `spans`, which has a spare line, and count them."""
+    count = fill_lattice(tables, dictionary, points, exact, not exact, work)
+    if not count:
+        return 0
+    scores, origins = work.scores[:count], work.origins
+    viterbi(scores, work.edges[:count], scores, work.back, work.path, _ROW)
+    beginners = 1 << tables.label_of[B] | 1 << tables.label_of[S]
+    # No branch on the label, which cannot be predicted: a slot is rewritten until its word ends.
+    word = np.uint64(0)
+    spans[0, 0] = origins[0]
+    for t in range(1, count):
+        spans[word, 1], spans[word + np.uint64(1), 0] = origins[t - 1] + 1, origins[t]
+        word += np.uint64(beginners >> work.path[t] & (work.rules[t] != JOIN))
+    spans[word, 1] = origins[count - 1] + 1
+    return np.int64(word) + 1  # type: ignore[return-value]
+
+
+@kernel
+def cut_each(
+    tables: Tables,
+    dictionary: Dictionary | None,
+    points: Ids,
+    starts: Offsets,
+    stops: Offsets,
+    exact: bool,
+    work: Workspace,
+    spans: Ids,
+    first_words: Offsets,
+) -> None:
+    """Cut several ranges of `points`. Spans count from the start of `points`."""
+    for text in range(len(starts)):
+        own = spans[first_words[text] :]
+        count = cut(tables, dictionary, points[starts[text] : stops[text]], exact, work, own)
+        for word in range(count):
+            own[word, 0] += starts[text]
+            own[word, 1] += starts[text]
+        first_words[text + 1] = first_words[text] + count

@@ -1,0 +1,156 @@
+"""The public Segmenter."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+
+from hancrf.corpora.corpus import Corpus
+from hancrf.crf.errors import HancrfError
+from hancrf.crf.lattice import Lattice
+from hancrf.crf.model import Model
+from hancrf.crf.threads import map_in_order, thread_count
+from hancrf.interop.files import PathLike
+from hancrf.interop.models import read_model, write_model
+from hancrf.segmenting import objects
+from hancrf.segmenting.cutter import Cutter, batches_of
+from hancrf.segmenting.decoder import workspace_for
+from hancrf.segmenting.dictionary import compile_dictionary
+from hancrf.segmenting.tables import check_segments, compile_tables
+from hancrf.segmenting.words import cut_short_text, word_lists_of
+
+if TYPE_CHECKING:
+    import pyarrow
+
+# Shorter texts are cut in one call that keeps the GIL, where there is one.
+_SHORT_TEXT = 4096 if getattr(sys, "_is_gil_enabled", lambda: True)() else 0
+
+
+class Segmenter:
+    """Cuts text into words. It never changes, so threads and processes can share it.
+
+    By default whitespace separates words, and no grapheme cluster, Latin word, number, URL or
+    e-mail address is cut. `exact=True` gives the cut of HanLP's CRFSegmenter instead.
+    """
+
+    def __init__(self, model: Model) -> None:
+        check_segments(model)
+        self.model = model
+        self._entries: tuple[str, ...] = ()
+
+    def segment(self, text: str, exact: bool = False) -> list[str]:
+        if type(text) is str and len(text) < _SHORT_TEXT:
+            return self._cut_short(text, len(text), exact)
+        return self.segment_batch([text], exact)[0]
+
+    def spans(self, text: str, exact: bool = False) -> list[tuple[int, int]]:
+        """Each word's (start, end), so that text[start:end] is the word."""
+        starts, stops = self.cutter.cut_texts([text], exact)[1].spans.T.tolist()
+        return list(zip(starts, stops, strict=True))
+
+    @overload
+    def segment_batch(
+        self, texts: Iterable[str], exact: bool = False, threads: int | None = None
+    ) -> list[list[str]]: ...
+
+    @overload
+    def segment_batch(
+        self, texts: pyarrow.Array, exact: bool = False, threads: int | None = None
+    ) -> pyarrow.Array: ...
+
+    def segment_batch(self, texts: Any, exact: bool = False, threads: int | None = None) -> Any:
+        """Each text's words, on every core. Arrow strings give Arrow lists, and keep their nulls."""
+        if isinstance(texts, str):
+            raise TypeError("segment_batch takes several texts; use segment for one")
+        if type(texts).__module__.startswith("pyarrow"):
+            from hancrf.segmenting.arrow import cut_arrow
+
+            return cut_arrow(self.cutter, texts, exact, thread_count(threads))
+        batches = batches_of(texts)
+        head = list(islice(batches, 2))
+        workers = thread_count(threads) if len(head) > 1 else 1
+        cut = partial(self.cutter.cut_texts, exact=exact)
+        words: list[list[str]] = []
+        for joined, cuts in map_in_order(cut, chain(head, batches), workers):
+            words += word_lists_of(joined, cuts)
+        return words
+
+    def cut_corpus(self, corpus: Corpus, exact: bool = True) -> Corpus:
+        """The corpus's text with this segmenter's words in place of its own."""
+        points = np.require(corpus.characters, np.int32, ["C", "W"])
+        cuts = self.cutter.cut_ranges(points, corpus.starts[:-1], corpus.starts[1:], exact)
+        begins_word = np.zeros(len(points), np.bool_)
+        begins_word[cuts.spans[:, 0]] = True
+        return Corpus(points, begins_word, corpus.starts)
+
+    def confidences(self, text: str, exact: bool = False) -> list[tuple[str, float]]:
+        """Each word of `segment`, with the probability that exactly this span is a word."""
+        _, cuts = self.cutter.cut_texts([text], exact)
+        probabilities = self.cutter.word_probabilities(cuts, exact).tolist()
+        return list(zip(word_lists_of(text, cuts)[0], probabilities, strict=True))
+
+    def nbest(self, text: str, n: int, exact: bool = False) -> list[tuple[list[str], float]]:
+        """The n most probable cuts with their probabilities, best first; fewer if none are left."""
+        return self.cutter.best_cuts(text, n, exact)
+
+    def lattice(self, text: str, exact: bool = False) -> Lattice:
+        """The scores of B, E, M and S for each character. Its paths are the allowed cuts.
+
+        Whitespace has no position; with `exact`, each UTF-16 unit has one.
+        """
+        lattice, _ = self.cutter.lattice(text, exact)
+        if lattice is None:
+            raise HancrfError("the text has no characters to label")
+        return lattice
+
+    def with_dictionary(
+        self, entries: PathLike | Iterable[str], encoding: str = "utf-8"
+    ) -> Segmenter:
+        """A new segmenter that also makes these entries words: a list of them, or a file."""
+        if isinstance(entries, str | os.PathLike):
+            from hancrf.corpora.word_lists import read_words
+
+            entries = read_words(entries, encoding)
+        other = Segmenter(self.model)
+        other._entries = (*self._entries, *entries)
+        other.cutter = Cutter(self.cutter.tables, compile_dictionary(other._entries))
+        return other
+
+    def save(self, path: PathLike, to: str = "native") -> None:
+        """Write the model as native, hanlp, hanlp-bin, crfpp or crfpp-text."""
+        if self._entries:
+            raise HancrfError(
+                "a model file cannot hold a dictionary; save the segmenter that has none, "
+                "or train with the words as a lexicon"
+            )
+        write_model(self.model, path, to)
+
+    @cached_property
+    def cutter(self) -> Cutter:
+        """The compiled model, made on first use."""
+        dictionary = compile_dictionary(self._entries) if self._entries else None
+        return Cutter(compile_tables(self.model), dictionary)
+
+    @cached_property
+    def _cut_short(self) -> Callable[[str, int, bool], list[str]]:
+        work = workspace_for(self.cutter.tables, _SHORT_TEXT)
+        held = objects.hold((*self.cutter, work, np.empty(_SHORT_TEXT, np.int32)))
+        return partial(objects.entry_point(cut_short_text, held, "", 0, False), held)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"model": self.model, "_entries": self._entries}
+
+
+def load(path: PathLike, char_table: PathLike | None = None, encoding: str = "utf-8") -> Segmenter:
+    """Open a model in any format. The other arguments are for HanLP's and CRF++'s files."""
+    model = read_model(path, char_table, encoding)
+    try:
+        return Segmenter(model)
+    except HancrfError as error:
+        raise HancrfError(f"{os.fspath(path)}: {error}") from None

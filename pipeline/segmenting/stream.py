@@ -1,0 +1,102 @@
+"""Segments a stream of lines, in blocks and on several threads, in constant memory."""
+
+import codecs
+import io
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, BinaryIO, TextIO
+
+import numpy as np
+
+from hancrf.corpora.corpus import positions_in
+from hancrf.crf.arrays import code_points, offsets_of, text_of
+from hancrf.crf.threads import map_in_order
+from hancrf.segmenting.cutter import Cuts, Cutter, check_length
+from hancrf.segmenting.labels import LABELS, labels_of
+from hancrf.segmenting.words import word_lists_of, write_lines
+
+_BLOCK_BYTES = 1 << 19
+
+
+@dataclass(frozen=True)
+class LineCutter:
+    cutter: Cutter
+    exact: bool = False
+    format: str = "text"
+    confidence: bool = False
+    nbest: int | None = None
+
+    def pipe(self, source: TextIO, sink: BinaryIO, threads: int) -> None:
+        # Reading ahead would hold back the answer to a line from a terminal or another program.
+        workers = threads if source.seekable() else 1
+        for output in map_in_order(self._cut_block, _blocks(source), workers):
+            sink.write(output)
+            sink.flush()
+
+    def _cut_block(self, lines: str) -> bytes | memoryview:
+        points = code_points(lines)
+        stops = np.flatnonzero(points == ord("\n"))
+        cuts = self.cutter.cut_ranges(points, np.append(0, stops[:-1] + 1), stops, self.exact)
+        if self.format == "jsonl":
+            return self._json_lines(lines, cuts).encode()
+        return _bmes_columns(cuts) if self.format == "bmes" else _spaced_words(cuts)
+
+    def _json_lines(self, lines: str, cuts: Cuts) -> str:
+        shifts = np.repeat(cuts.starts, np.diff(cuts.first_words))
+        columns = {"starts": cuts.spans[:, 0] - shifts, "ends": cuts.spans[:, 1] - shifts}
+        if self.confidence:
+            columns["confidences"] = self.cutter.word_probabilities(cuts, self.exact).round(6)
+        listed = {name: values.tolist() for name, values in columns.items()}
+        bounds = pairwise(cuts.first_words.tolist())
+        records: list[dict[str, Any]] = [
+            {"words": words} | {name: values[first:stop] for name, values in listed.items()}
+            for words, (first, stop) in zip(word_lists_of(lines, cuts), bounds, strict=True)
+        ]
+        if self.nbest:
+            for record, line in zip(records, lines.split("\n"), strict=False):
+                ranked = self.cutter.best_cuts(line, self.nbest, self.exact)
+                record["nbest"] = [{"words": words, "probability": p} for words, p in ranked]
+        encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+        return "".join([encode(record) + "\n" for record in records])
+
+
+def _blocks(source: TextIO) -> Iterator[str]:
+    """Whole lines as soon as they have arrived, each ending in a newline."""
+    # A text stream can only wait for one line or for a full block, so this reads beneath it.
+    characters = codecs.getincrementaldecoder(source.encoding)()
+    decoder = io.IncrementalNewlineDecoder(characters, translate=True)
+    unfinished: list[str] = []
+    is_first, length = True, 0
+    while True:
+        data = source.buffer.read1(_BLOCK_BYTES)  # type: ignore[attr-defined]
+        text = decoder.decode(data, final=not data)
+        if is_first and text:
+            text, is_first = text.removeprefix("\ufeff"), False
+        if not data and (text or length) and not text.endswith("\n"):
+            text += "\n"
+        if end := text.rfind("\n") + 1:
+            yield "".join([*unfinished, text[:end]])
+            unfinished, length = [], 0
+        unfinished.append(text[end:])
+        check_length(length := length + len(text) - end)
+        if not data:
+            return
+
+
+def _spaced_words(cuts: Cuts) -> memoryview:
+    out = np.empty(5 * len(cuts.points), np.uint8)
+    return out[: write_lines(cuts.points, cuts.spans, cuts.first_words, out)].data
+
+
+def _bmes_columns(cuts: Cuts) -> bytes:
+    """A character, a tab and its label on each line, and an empty line after each sentence."""
+    lengths = cuts.spans[:, 1] - cuts.spans[:, 0]
+    firsts = offsets_of(lengths)
+    begins_word = np.zeros(firsts[-1], np.bool_)
+    begins_word[firsts[:-1]] = True
+    rows = np.tile(code_points("_\t_\n"), (firsts[-1], 1))
+    rows[:, 0] = cuts.points[positions_in(cuts.spans[:, 0].astype(np.int64), lengths)]
+    rows[:, 2] = code_points("".join(LABELS))[labels_of(begins_word)]
+    return text_of(np.insert(rows.ravel(), 4 * firsts[cuts.first_words[1:]], ord("\n"))).encode()

@@ -1,0 +1,98 @@
+"""From spans to words: as Python strings, or as UTF-8 in one buffer."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from hancrf.crf.arrays import Bytes, Ids, Offsets
+from hancrf.crf.jit import kernel, object_kernel, subroutine
+from hancrf.segmenting import objects
+from hancrf.segmenting.cutter import Cuts
+from hancrf.segmenting.decoder import cut
+
+_SPACE, _NEWLINE = map(ord, " \n")
+
+
+@subroutine
+def _word_list(text: str, spans: Ids) -> Any:
+    words = objects.new_list(len(spans))
+    if objects.has_failed():
+        return words
+    for word in range(len(spans)):
+        objects.set_item(words, word, objects.substring(text, spans[word, 0], spans[word, 1]))
+    return words
+
+
+@object_kernel
+def cut_short_text(held: objects.Held, text: str, length: int, exact: bool) -> Any:
+    """All of `segment` in one call. The GIL guards the workspace that `held` shares."""
+    tables, dictionary, work, points = held.value
+    objects.copy_code_points(text, points.ctypes.data, length, 0)
+    # Not shared: making a list can run the garbage collector, and so any Python code.
+    spans = np.empty((length + 1, 2), np.int32)
+    count = cut(tables, dictionary, points[:length], exact, work, spans)
+    return _word_list(text, spans[:count])
+
+
+def word_lists_of(text: str, cuts: Cuts) -> list[list[str]]:
+    """Each text's words; `text` has the code points that were cut."""
+    return _word_lists_entry()(text, cuts.spans, cuts.first_words)
+
+
+@functools.cache
+def _word_lists_entry() -> Callable[[str, Ids, Offsets], list[list[str]]]:
+    return objects.entry_point(_word_lists, "", np.empty((0, 2), np.int32), np.empty(0, np.int64))
+
+
+@object_kernel
+def _word_lists(text: str, spans: Ids, first_words: Offsets) -> Any:
+    lists = objects.new_list(len(first_words) - 1)
+    for index in range(len(first_words) - 1):
+        if not objects.has_failed():
+            own = spans[first_words[index] : first_words[index + 1]]
+            objects.set_item(lists, index, _word_list(text, own))
+    return lists
+
+
+@subroutine
+def _write_utf8(point: int, out: Bytes, at: int) -> int:
+    if point < 0x80:
+        out[at] = point
+        return at + 1
+    size = 2 if point < 0x800 else 3 if point < 0x10000 else 4
+    out[at] = 0xF00 >> size | point >> 6 * (size - 1)
+    for index in range(1, size):
+        out[at + index] = 0x80 | point >> 6 * (size - 1 - index) & 0x3F
+    return at + size
+
+
+@kernel
+def write_words(points: Ids, spans: Ids, out: Bytes, ends: Offsets) -> None:
+    """Words end to end; `ends` gets where each stops."""
+    at = 0
+    for word in range(len(spans)):
+        for index in range(spans[word, 0], spans[word, 1]):
+            at = _write_utf8(points[index], out, at)
+        ends[word] = at
+
+
+@kernel
+def write_lines(points: Ids, spans: Ids, first_words: Offsets, out: Bytes) -> int:
+    """A line for each text, with a space between words. Returns the number of bytes."""
+    at = 0
+    for text in range(len(first_words) - 1):
+        word, stop = first_words[text], first_words[text + 1]
+        index = spans[word, 0]
+        # One loop over characters, since a loop for each word would end unpredictably.
+        while word < stop:
+            at = _write_utf8(points[index], out, at)
+            out[at] = _SPACE
+            ends = index + 1 == spans[word, 1]
+            at, word = at + ends, word + ends
+            index += 1 + ends * (spans[word, 0] - index - 1)
+        at -= first_words[text] < stop
+        out[at] = _NEWLINE
+        at += 1
+    return at
