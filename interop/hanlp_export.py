@@ -20,7 +20,7 @@ _MAX_STRING = 0xFFFF  # Java's writeUTF
 
 def fit_for_hanlp(model: Model, table: CharTable | None = None) -> Model:
     """The model as HanLP must be given it. `table` is that of a release other than 1.8.6."""
-    tables = served_tables(model) if table is None else [table]
+    tables = served_tables(model, table)
     _refuse_other_tasks(model)
     # A .bin is cut before labels 0 and 3, whatever their names.
     labels = model.labels if model.labels == tuple("BMES") else tuple("BEMS")
@@ -57,8 +57,10 @@ def fit_for_hanlp(model: Model, table: CharTable | None = None) -> Model:
     return with_start_weights(fitted, bias.astype(np.float32))
 
 
-def served_tables(model: Model) -> list[CharTable]:
-    """The tables of the builds of HanLP 1.8.6 that the model is exported for."""
+def served_tables(model: Model, table: CharTable | None = None) -> list[CharTable]:
+    """The tables that an export is made for: `table`, or else those of HanLP 1.8.6's builds."""
+    if table is not None:
+        return [table]
     if model.char_table is not None:
         if np.array_equal(model.char_table, joint_table()):
             return [hanlp_table(), portable_table()]

@@ -106,12 +106,24 @@ def write_model(
     if to == "hanlp" and not is_source:
         files[beside] = hanlp_binary.encode(fitted)
     elif to == "crfpp-text" and not is_source:
-        files |= refreshed_cache(model, path, target_table)
+        files |= _new_cache(model, path, target_table)
     write_together(files)
     return list(files)
 
 
-def refreshed_cache(
+def write_as_hanlp_trains(model: Model, path: PathLike) -> None:
+    """The files that HanLP's CRFSegmenter.train leaves: its binary at `path`, and `path.txt`."""
+    fitted, text_path = _fit(model, "hanlp", None), Path(f"{os.fspath(path)}.txt")
+    files = {Path(path): _encode(fitted, "hanlp-bin"), text_path: _encode(fitted, "hanlp")}
+    write_together(files | _new_cache(model, text_path))
+
+
+def refresh_hanlp_cache(model: Model, text_path: PathLike) -> None:
+    """For a text model from crf_learn, whose keys HanLP takes as they are."""
+    write_together(_new_cache(replace(model, char_table=hanlp_table()), text_path))
+
+
+def _new_cache(
     model: Model, text_path: PathLike, target_table: CharTable | None = None
 ) -> dict[Path, Chunks]:
     """A new `.bin` for a text model, if one is there: HanLP prefers it, however old."""
@@ -122,7 +134,7 @@ def refreshed_cache(
         return {beside: hanlp_binary.encode(_fit(model, "hanlp-bin", target_table))}
     except HancrfError:
         raise HancrfError(
-            f"HanLP would serve the older {beside} in place of {text_path}; remove it first"
+            f"HanLP would serve the older {beside} in place of {text_path}; remove it"
         ) from None
 
 
@@ -163,7 +175,9 @@ def _decode(source: str, data: bytes, encoding: str) -> Model:
         return hanlp_binary.decode(data)
     if source == "hanlp-perceptron":
         return hanlp_perceptron.decode(data)
-    return (crfpp_binary if source == "crfpp" else crfpp_text).decode(data, encoding)
+    if source == "crfpp":
+        return crfpp_binary.decode(data, encoding)
+    return crfpp_text.decode(data, encoding)
 
 
 def _encode(fitted: Model, to: str) -> Chunks:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from hancrf.cli import data, segment
+from hancrf.cli import convert, crfpp, data, segment
 from hancrf.cli.terminal import say
 from hancrf.crf.errors import HancrfError
 
@@ -18,6 +18,9 @@ app = typer.Typer(
 )
 app.command()(data.data)
 app.command()(segment.segment)
+app.command()(convert.convert)
+for name, command in (("crf_learn", crfpp.crf_learn), ("crf_test", crfpp.crf_test)):
+    app.command(name, context_settings={"help_option_names": ["-h", "--help"]})(command)
 
 
 def main() -> None:

@@ -1,0 +1,41 @@
+"""`hancrf convert`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hancrf.cli.options import CharTableName
+from hancrf.cli.terminal import say
+
+
+def convert(
+    model: Annotated[Path, typer.Argument(help="A model in any format.")],
+    out: Annotated[Path, typer.Argument(help="The file to write.")],
+    to: Annotated[
+        str,
+        typer.Option(
+            metavar="native|hanlp|hanlp-bin|crfpp|crfpp-text",
+            help="hanlp writes the text OUT and OUT.bin.",
+        ),
+    ] = "native",
+    char_table: CharTableName = None,
+    encoding: Annotated[
+        str, typer.Option(help="The encoding of a CRF++ model whose keys are not UTF-8.")
+    ] = "utf-8",
+) -> None:
+    """Write a model in another format, in which it behaves as it does here."""
+    from hancrf.interop.char_table import named_table
+    from hancrf.interop.files import check_output
+    from hancrf.interop.models import locate, needs_normalised_input, read_model, write_model
+
+    source = locate(model)
+    check_output(out, source)
+    loaded = read_model(source, char_table, encoding)
+    target_table = None if char_table is None else named_table(char_table)
+    for path in write_model(loaded, out, to, target_table=target_table, source=source):
+        say(f"wrote {path} ({path.stat().st_size:,} bytes)")
+    if to == "hanlp-bin" and out.suffix != ".bin":
+        say("HanLP reads it only under a name that ends in .bin")
+    if needs_normalised_input(loaded, to):
+        say("its keys are as in the source: give crf_test text that is normalised the same way")

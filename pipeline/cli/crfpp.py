@@ -1,0 +1,123 @@
+"""`hancrf crf_learn` and `hancrf crf_test`, with CRF++'s arguments."""
+
+import codecs
+import sys
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hancrf.cli.options import Encoding, ModelFile
+from hancrf.cli.terminal import say
+from hancrf.crf.errors import HancrfError
+
+_INTERRUPTED = 130
+
+
+def crf_learn(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="TEMPLATE TRAIN MODEL", help="With -C: TEXT MODEL.")
+    ],
+    freq: Annotated[
+        int, typer.Option("--freq", "-f", help="Use features that occur this often.")
+    ] = 1,
+    maxiter: Annotated[
+        int, typer.Option("--maxiter", "-m", min=1, help="The most iterations.")
+    ] = 100_000,
+    cost: Annotated[
+        float, typer.Option("--cost", "-c", help="Higher fits the data more closely.")
+    ] = 1.0,
+    eta: Annotated[
+        float, typer.Option("--eta", "-e", help="Stop when the objective gains a smaller share.")
+    ] = 1e-4,
+    textmodel: Annotated[
+        bool, typer.Option("--textmodel", "-t", help="Also write MODEL.txt.")
+    ] = False,
+    convert: Annotated[
+        bool, typer.Option("--convert", "-C", help="Convert a text model to a binary one.")
+    ] = False,
+    algorithm: Annotated[
+        str, typer.Option("--algorithm", "-a", metavar="CRF|CRF-L2|CRF-L1", help="The penalty.")
+    ] = "CRF",
+    thread: Annotated[
+        int, typer.Option("--thread", "-p", min=0, help="Threads; 0 is every core.")
+    ] = 0,
+    shrinking_size: Annotated[int, typer.Option("--shrinking-size", "-H", help="Ignored.")] = 20,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Train a tagger for any task, as CRF++'s crf_learn does."""
+    from hancrf.interop.crf_learn import Settings, learn
+    from hancrf.interop.files import check_output
+    from hancrf.interop.formats import crfpp_binary, crfpp_text
+    from hancrf.interop.models import read_model, refresh_hanlp_cache, write_model, write_together
+
+    if len(files) != (2 if convert else 3):
+        raise HancrfError("give TEMPLATE TRAIN MODEL, or -C TEXT_MODEL MODEL")
+    *inputs, output = files
+    check_output(output, *inputs)
+    if convert:
+        write_model(read_model(inputs[0], "none", encoding), output, "crfpp")
+        return
+    if textmodel:
+        check_output(f"{output}.txt", *inputs)
+    settings = Settings(maxiter, freq, eta, cost, thread, shrinking_size, algorithm)
+    model, finished = learn(inputs[0], inputs[1], settings, partial(print, flush=True), encoding)
+    output = output if finished else Path(f"{output}.interrupted")
+    text = {Path(f"{output}.txt"): crfpp_text.encode(model)} if textmodel else {}
+    write_together({output: crfpp_binary.encode(model), **text})
+    for path in text:
+        refresh_hanlp_cache(model, path)
+    if not finished:
+        say(f"hancrf: interrupted; the model so far is {output}")
+        raise typer.Exit(_INTERRUPTED)
+
+
+def crf_test(
+    model: ModelFile,
+    files: Annotated[
+        list[str] | None, typer.Argument(metavar="[FILE]...", help="Default: standard input.")
+    ] = None,
+    verbose: Annotated[
+        int, typer.Option("--verbose", "-v", min=0, help="1: probabilities; 2: for every label.")
+    ] = 0,
+    nbest: Annotated[int, typer.Option("--nbest", "-n", min=0, help="Print the n best paths.")] = 0,
+    cost_factor: Annotated[
+        float, typer.Option("--cost-factor", "-c", help="Multiply all scores by this.")
+    ] = 1.0,
+    output: Annotated[str, typer.Option("--output", "-o", help="Write to this file.")] = "-",
+    encoding: Annotated[str, typer.Option(help="The encoding of input and output.")] = "utf-8",
+) -> None:
+    """Tag column files with a model in any format, as CRF++'s crf_test does."""
+    from hancrf.crf.threads import map_in_order, thread_count
+    from hancrf.interop.columns import parse_rows, read_in_blocks
+    from hancrf.interop.crf_test import ColumnTagger
+    from hancrf.interop.files import STANDARD_STREAM, atomic_write, check_output, display_name
+    from hancrf.interop.models import detect_format, locate, read_model
+
+    files = files or [STANDARD_STREAM]
+    if output != STANDARD_STREAM:
+        check_output(output, locate(model), *files)
+    # CRF++ looks tokens up as they are, so its own files get no character table.
+    char_table = "none" if detect_format(model).startswith("crfpp") else None
+    tagger = ColumnTagger(read_model(model, char_table, encoding), verbose, nbest, cost_factor)
+    is_typed = STANDARD_STREAM in files and sys.stdin.isatty()
+    blocks = (
+        (text, display_name(path), line)
+        for path in files
+        for text, line in read_in_blocks(path, encoding, 0 if is_typed else tagger.block_size)
+    )
+    tagged = map_in_order(
+        lambda block: str(tagger.output(parse_rows(*block)).data, "utf-8"),
+        blocks,
+        1 if is_typed else thread_count(),
+    )
+    writing = nullcontext(sys.stdout.buffer) if output == STANDARD_STREAM else atomic_write(output)
+    with writing as stream:
+        encoder = None
+        for text in tagged:
+            # By now the reader has vouched for the encoding's name.
+            encoder = encoder or codecs.getincrementalencoder(encoding)("backslashreplace")
+            stream.write(encoder.encode(text))
+            stream.flush()
