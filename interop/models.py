@@ -58,6 +58,14 @@ def detect_format(path: PathLike) -> str:
         raise HancrfError(f"{found} a hancrf, HanLP or CRF++ model; make one with hancrf train")
 
 
+def format_if_model(path: PathLike) -> str | None:
+    """The format, or None for anything but a whole model file."""
+    try:
+        return detect_format(path) if locate(path).is_file() else None
+    except HancrfError:
+        return None
+
+
 def read_model(
     path: PathLike, char_table: PathLike | None = None, encoding: str = "utf-8"
 ) -> Model:
@@ -101,7 +109,7 @@ def write_model(
     files = {Path(path): _encode(fitted, to)}
     beside = bin_beside(path)
     is_source = source is not None and beside.exists() and beside.samefile(source)
-    if to == "hanlp" and is_source and not _is_hanlp_crf(beside):
+    if to == "hanlp" and is_source and format_if_model(beside) != "hanlp-bin":
         raise HancrfError(f"{beside} is also an input; write to another file")
     if to == "hanlp" and not is_source:
         files[beside] = hanlp_binary.encode(fitted)
@@ -128,7 +136,7 @@ def _new_cache(
 ) -> dict[Path, Chunks]:
     """A new `.bin` for a text model, if one is there: HanLP prefers it, however old."""
     beside = bin_beside(text_path)
-    if not _is_hanlp_crf(beside):
+    if not beside.exists() or format_if_model(beside) != "hanlp-bin":
         return {}
     try:
         return {beside: hanlp_binary.encode(_fit(model, "hanlp-bin", target_table))}
@@ -219,13 +227,6 @@ def _fit_or_explain(model: Model, to: str, target_table: CharTable | None) -> Mo
     if not all(model.labels):
         raise HancrfError("a label is empty; use --to native")
     return model
-
-
-def _is_hanlp_crf(path: Path) -> bool:
-    try:
-        return path.is_file() and detect_format(path) == "hanlp-bin"
-    except HancrfError:
-        return False
 
 
 def bin_beside(path: PathLike) -> Path:

@@ -15,7 +15,7 @@ import numpy as np
 from hancrf.crf.errors import HancrfError
 from hancrf.crf.model import CharTable
 from hancrf.interop.files import PathLike
-from hancrf.interop.java.install import find_hanlp
+from hancrf.interop.java.install import HanlpMissing, find_hanlp
 from hancrf.interop.models import bin_beside, detect_format, locate
 
 HANLP_READS = ("hanlp", "hanlp-bin", "crfpp-text", "hanlp-perceptron")
@@ -75,6 +75,8 @@ def run_hanlp(
                 f"HanLP ({install.jar}) stopped with status {child.returncode}: {said}"
             )
         answer = json.loads((folder / "answer.json").read_bytes())
+    if "has_java" in answer:
+        raise HanlpMissing("found no Java; install a JDK, or set JAVA_HOME")
     if "error" in answer:
         raise HancrfError(answer["error"])
     table = np.frombuffer(bytearray.fromhex(answer["char_table"]), np.uint16)

@@ -24,6 +24,10 @@ BiGramDictionaryPath=data/dictionary/CoreNatureDictionary.ngram.mini.txt
 """
 
 
+class HanlpMissing(HancrfError):
+    """pyhanlp, the jar or Java is not on this machine."""
+
+
 @dataclass(frozen=True)
 class Install:
     jar: Path
@@ -43,7 +47,7 @@ def find_hanlp() -> Install:
     """From HANLP_JAR_PATH, else pyhanlp's own download, else Maven's local repository."""
     package = importlib.util.find_spec("pyhanlp")  # importing it would download HanLP
     if package is None or package.origin is None:
-        raise HancrfError("running real HanLP takes pyhanlp; pip install 'hancrf[hanlp]'")
+        raise HanlpMissing("running real HanLP takes pyhanlp; pip install 'hancrf[hanlp]'")
     jar = _find_jar(Path(package.origin).parent / "static").absolute()
     try:
         with zipfile.ZipFile(jar) as archive:
@@ -69,4 +73,4 @@ def _find_jar(pyhanlp_folder: Path) -> Path:
     for found in (pyhanlp_folder.glob("hanlp-*[0-9].jar"), maven.glob("*/hanlp-*[0-9].jar")):
         if jars := sorted(found):
             return jars[-1]
-    raise HancrfError(f"found no HanLP; {_HOW_TO_GET_A_JAR}")
+    raise HanlpMissing(f"found no HanLP; {_HOW_TO_GET_A_JAR}")

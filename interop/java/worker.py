@@ -76,7 +76,7 @@ def _answer(folder: Path) -> dict[str, Any]:
     try:
         jpype.getDefaultJVMPath()  # pyhanlp would offer to open a browser
     except (jpype.JVMNotFoundException, jpype.JVMNotSupportedException):
-        return {"error": "found no Java; install a JDK, or set JAVA_HOME"}
+        return {"has_java": False}
     # Its downloader turns off TLS verification, and is never wanted.
     sys.modules["pyhanlp.static"] = None  # type: ignore[assignment]
     import pyhanlp  # noqa: F401

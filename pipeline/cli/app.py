@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from hancrf.cli import convert, crfpp, data, segment
+from hancrf.cli import compare, convert, crfpp, data, evaluate, explain, segment
 from hancrf.cli.terminal import say
 from hancrf.crf.errors import HancrfError
 
@@ -19,8 +19,14 @@ app = typer.Typer(
 app.command()(data.data)
 app.command()(segment.segment)
 app.command()(convert.convert)
+app.command()(compare.compare)
 for name, command in (("crf_learn", crfpp.crf_learn), ("crf_test", crfpp.crf_test)):
     app.command(name, context_settings={"help_option_names": ["-h", "--help"]})(command)
+app.command("eval")(evaluate.evaluate)
+app.command()(evaluate.score)
+app.command()(evaluate.baselines)
+app.command()(explain.explain)
+app.command()(explain.inspect)
 
 
 def main() -> None:

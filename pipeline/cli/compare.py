@@ -1,0 +1,86 @@
+"""`hancrf compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hancrf.cli.evaluate import Format, Words, show_evaluation
+from hancrf.cli.options import CharTableName, Encoding, ModelFile
+from hancrf.cli.tables import show
+from hancrf.cli.terminal import say
+from hancrf.crf.errors import HancrfError
+
+
+def compare(
+    model: ModelFile,
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="TEXT_OR_GOLD [MODEL]...", help="Models go with --reference."),
+    ],
+    words: Words = None,
+    reference: Annotated[
+        bool,
+        typer.Option(
+            "--reference", help="Also score HanLP's own models, or those named, in one table."
+        ),
+    ] = False,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+    char_table: CharTableName = None,
+) -> None:
+    """Run a model in real HanLP and here. Exits with 1 if they cut any line differently."""
+    from hancrf.corpora.reading import is_segmented, read_file
+    from hancrf.corpora.word_lists import read_words
+    from hancrf.evaluation.agreement import cross_check
+    from hancrf.evaluation.agreement_references import reference_systems
+    from hancrf.evaluation.benchmark import Benchmark
+    from hancrf.evaluation.results import evaluate
+    from hancrf.evaluation.systems import System
+    from hancrf.interop.char_table import named_table
+    from hancrf.interop.files import read_text
+    from hancrf.interop.java.install import HanlpMissing
+    from hancrf.interop.models import locate
+    from hancrf.segmenting.segmenter import load
+
+    text, others = _text_and_models(files, reference)
+    segmenter = load(model, char_table, encoding)
+    known = None if words is None else read_words(words, encoding)
+    corpus = read_file(text, format, encoding)
+    if not len(corpus):
+        raise HancrfError(f"{text} is empty; give text, one sentence a line")
+    if format or is_segmented(corpus):
+        gold, lines = corpus, [(corpus.place(at), each) for at, each in enumerate(corpus.texts())]
+    elif reference:
+        raise HancrfError(f"{text} is not segmented; --reference needs a gold to score against")
+    else:
+        numbered = enumerate(read_text(text, encoding).split("\n"), 1)
+        gold, lines = None, [(f"line {number}", line) for number, line in numbered if line]
+    if reference:
+        benchmark = Benchmark(str(text), corpus, None if known is None else frozenset(known))
+        own = System.of_segmenter(str(model), segmenter, size=locate(model).stat().st_size)
+        show_evaluation(evaluate([own, *reference_systems(others, benchmark, encoding)], benchmark))
+        print()
+    table = None if char_table is None else named_table(char_table)
+    try:
+        agreement = cross_check(segmenter, model, lines, gold, known or [], table)
+    except HanlpMissing as error:
+        if not reference:
+            raise
+        say(f"hancrf: not run in real HanLP: {error}")
+        return
+    show(list(agreement.report()))
+    if agreement.differences():
+        raise typer.Exit(1)
+
+
+def _text_and_models(files: list[Path], reference: bool) -> tuple[Path, list[Path]]:
+    """Told apart by content, so that `--reference MODEL` may stand anywhere."""
+    from hancrf.interop.models import format_if_model
+
+    models = [file for file in files if format_if_model(file)] if reference else []
+    texts = [file for file in files if file not in models]
+    if len(texts) != 1:
+        found = ", ".join(map(str, texts)) or "only models"
+        raise HancrfError(f"give one text or gold, and other models after --reference; got {found}")
+    return texts[0], models
