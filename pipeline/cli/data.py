@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from hancrf.cli.terminal import printable
+from hancrf.cli.tables import show
 
 
 def data(
@@ -35,4 +35,4 @@ def data(
                 "The training file is not the official one: its scores are not SIGHAN scores."
             ]
         lines += [f"{path.stem}: {path}" for path in (corpus.train, corpus.gold, corpus.words)]
-    print(*map(printable, lines), sep="\n")
+    show(lines)

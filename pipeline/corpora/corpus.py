@@ -143,3 +143,8 @@ def positions_in(starts: Offsets, lengths: Offsets) -> Offsets:
     """Every position in each of these ranges, one range after another."""
     offsets = offsets_of(lengths)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+
+
+def vocabulary_checksum(words: Iterable[str]) -> str:
+    """Equal for the same words, in any order."""
+    return Corpus.of_sentences([sorted(set(words))]).checksum()

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
-from hancrf.corpora.corpus import Corpus
+from hancrf.corpora.corpus import Corpus, vocabulary_checksum
 
 URLS = (
     "http://sighan.cs.uchicago.edu/bakeoff2005/data/icwb2-data.zip",
@@ -31,7 +31,7 @@ class Track:
             return True
         listed = set(word_list)
         # A list made from the file itself would always match, so the list must be official too.
-        if Corpus.of_sentences([sorted(listed)]).checksum() != self.vocabulary_checksum:
+        if vocabulary_checksum(listed) != self.vocabulary_checksum:
             return False
         return len(listed ^ set(training.words())) <= _VOCABULARY_TOLERANCE * len(listed)
 

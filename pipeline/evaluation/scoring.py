@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
+from typing import Any
 
 import numpy as np
 
@@ -84,6 +85,18 @@ class Score:
         return {
             name: str(Decimal(float(rate)).quantize(Decimal("0.01"), ROUND_HALF_UP))
             for name, rate in rates.items()
+        }
+
+    def as_json(self) -> dict[str, Any]:
+        """Every count and rate, with None for NaN."""
+        names = ("precision", "recall", "f1", "oov_rate", "oov_recall", "iv_recall")
+        rates = {name: getattr(self, name) for name in names}
+        return {
+            **{name: None if math.isnan(rate) else rate for name, rate in rates.items()},
+            "gold_words": self.gold_words,
+            "output_words": self.output_words,
+            "right_words": self.right_words,
+            "line": str(self),
         }
 
     def __str__(self) -> str:

@@ -1,0 +1,185 @@
+"""`hancrf eval`, `hancrf baselines` and `hancrf score`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hancrf.cli.options import CharTableName, Encoding
+from hancrf.cli.tables import aligned, show
+from hancrf.cli.terminal import say
+from hancrf.crf.errors import HancrfError
+
+if TYPE_CHECKING:
+    from hancrf.evaluation.benchmark import Benchmark
+    from hancrf.evaluation.results import Evaluation
+    from hancrf.evaluation.systems import System
+
+_PLACES_NAMED = 50
+
+_MODELS = typer.Option("--model", "-m", help="A model in any format. Repeat it to compare several.")
+Gold = Annotated[str | None, typer.Argument(metavar="[GOLD]", help="Correctly segmented text.")]
+CorpusName = Annotated[
+    str | None,
+    typer.Option(
+        "--corpus", metavar="NAME", help="msr, pku, cityu, as or pku98, in place of GOLD."
+    ),
+]
+Words = Annotated[
+    str | None, typer.Option(metavar="FILE", help="The known words; any other is OOV.")
+]
+Training = Annotated[
+    str | None,
+    typer.Option("--train", metavar="FILE", help="The training corpus; also the default --words."),
+]
+Format = Annotated[
+    str | None,
+    typer.Option(metavar="words|pos|bmes|conllu", help="Default: decided for each file."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print everything as JSON.")]
+ReportFile = Annotated[
+    Path | None, typer.Option("--report", metavar="FILE", help="Also write an HTML report.")
+]
+
+
+def evaluate(
+    models: Annotated[list[Path], _MODELS],
+    gold: Gold = None,
+    corpus: CorpusName = None,
+    words: Words = None,
+    training: Training = None,
+    safeguards: Annotated[
+        bool, typer.Option("--safeguards", help="Score the default cut, not HanLP's exact one.")
+    ] = False,
+    as_json: AsJson = False,
+    report: ReportFile = None,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+    char_table: CharTableName = None,
+) -> None:
+    """Score models against a gold. The last line is CWSEvaluator's."""
+    from hancrf.evaluation.systems import System
+
+    benchmark = _benchmark(models, gold, corpus, words, training, report, format, encoding)
+    systems = [System.of_file(model, char_table, safeguards) for model in models]
+    evaluation = _evaluate(systems, benchmark, as_json, report)
+    if not as_json:
+        show(["", *(str(result.score) for result in evaluation.results)])
+
+
+def baselines(
+    gold: Gold = None,
+    models: Annotated[list[Path] | None, _MODELS] = None,
+    corpus: CorpusName = None,
+    words: Words = None,
+    training: Training = None,
+    as_json: AsJson = False,
+    report: ReportFile = None,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+    char_table: CharTableName = None,
+) -> None:
+    """Set a CRF beside maximum matching, an HMM and a perceptron trained on the same data.
+
+    With no --model, a CRF is trained too.
+    """
+    from hancrf.evaluation import baselines
+    from hancrf.evaluation.systems import System
+    from hancrf.training.trainer import train
+
+    benchmark = _benchmark(models or [], gold, corpus, words, training, report, format, encoding)
+    if benchmark.training is None:
+        raise HancrfError("baselines need a training corpus; give --train FILE or --corpus NAME")
+    systems = [System.of_file(model, char_table) for model in models or []]
+    for system in systems:
+        if system.training.get("checksum") not in (None, benchmark.training_checksum):
+            say(f"hancrf: warning: {system.name} was trained on other data than the baselines")
+    say(f"training the baselines on {len(benchmark.training):,} sentences")
+    systems = systems or [System.of_segmenter("CRF", train(benchmark.training))]
+    systems += baselines.baselines(benchmark.training, benchmark.words)
+    _evaluate(systems, benchmark, as_json, report)
+
+
+def score(
+    gold: Annotated[str, typer.Argument(metavar="GOLD", help="Correctly segmented text.")],
+    output: Annotated[str, typer.Argument(metavar="OUTPUT", help="The same text, cut; or -.")],
+    words: Words = None,
+    as_json: AsJson = False,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Score any segmenter's output, and print CWSEvaluator's line."""
+    from hancrf.evaluation.scoring import score_files
+    from hancrf.evaluation.significance import f1_interval
+
+    scored = score_files(gold, output, words, encoding, format, say)
+    if places := scored.other_text:
+        named = ", ".join(places[:_PLACES_NAMED]) + (", …" if places[_PLACES_NAMED:] else "")
+        say(f"hancrf: warning: other text than the gold's in {output}, {named}")
+    if as_json:
+        interval = f1_interval(scored.sentence_counts)
+        _print_json({**scored.as_json(), "f1_interval": interval, "other_text": places})
+    else:
+        print(scored)
+
+
+def show_evaluation(evaluation: "Evaluation") -> None:
+    from hancrf.evaluation import table
+
+    signatures = [[result.system.name, result.signature] for result in evaluation.results]
+    show([table.heading(evaluation), *evaluation.notes, ""])
+    show([*aligned(table.rows(evaluation)), "", *aligned(signatures, left=(0, 1))])
+
+
+def _benchmark(
+    models: list[Path],
+    gold: str | None,
+    corpus: str | None,
+    words: str | None,
+    training: str | None,
+    report: Path | None,
+    format: str | None,
+    encoding: str,
+) -> "Benchmark":
+    from hancrf.evaluation.benchmark import Benchmark
+    from hancrf.interop.files import check_output
+    from hancrf.interop.models import detect_format, locate
+
+    if corpus and (gold or words or training):
+        raise HancrfError("--corpus brings its own files; leave out GOLD, --words and --train")
+    for model in models:
+        detect_format(model)  # a mistyped name must not wait for a download
+    if corpus:
+        benchmark = Benchmark.named(corpus)
+    elif gold:
+        benchmark = Benchmark.of_files(gold, words, training, format, encoding, say)
+    else:
+        raise HancrfError("nothing to score against; give a GOLD file or --corpus NAME")
+    if report:
+        named = benchmark.corpus
+        inputs = (named.gold, named.words, named.train) if named else (gold, words, training)
+        check_output(report, *map(locate, models), *(path for path in inputs if path))
+    return benchmark
+
+
+def _evaluate(
+    systems: list["System"], benchmark: "Benchmark", as_json: bool, report: Path | None
+) -> "Evaluation":
+    from hancrf.evaluation import results
+
+    evaluation = results.evaluate(systems, benchmark)
+    if report:
+        from hancrf.evaluation.report import write_report
+
+        write_report(evaluation, report, say)
+        say(f"wrote {report}")
+    if as_json:
+        _print_json(evaluation.as_json())
+    else:
+        show_evaluation(evaluation)
+    return evaluation
+
+
+def _print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False))

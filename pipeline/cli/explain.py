@@ -1,0 +1,127 @@
+"""`hancrf explain` and `hancrf inspect`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from hancrf.cli.options import CharTableName, Encoding, ModelFile
+from hancrf.cli.tables import aligned, show
+
+if TYPE_CHECKING:
+    from hancrf.crf.model import Model
+    from hancrf.evaluation.explanation import Gap
+
+_FORMAT_NAMES = {
+    "native": "hancrf's own",
+    "hanlp": "HanLP text",
+    "hanlp-bin": "HanLP CRF binary",
+    "hanlp-perceptron": "HanLP perceptron binary",
+    "crfpp": "CRF++ binary",
+    "crfpp-text": "CRF++ text",
+}
+
+
+def explain(
+    model: ModelFile,
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="One sentence.")],
+    exact: Annotated[bool, typer.Option("--exact", help="With no safeguards, as HanLP.")] = False,
+    features: Annotated[int, typer.Option(min=1, help="How many to show for each gap.")] = 3,
+    char_table: CharTableName = None,
+) -> None:
+    """Show each character's label probabilities, and the features that decided each gap."""
+    from hancrf.evaluation.explanation import explain
+    from hancrf.segmenting.labels import LABELS
+    from hancrf.segmenting.segmenter import load
+
+    segmenter = load(model, char_table)
+    characters, labels, marginals, gaps = explain(segmenter, text, exact)
+    label_rows = [
+        [character, label, *(f"{probability:.3f}" for probability in row)]
+        for character, label, row in zip(characters, labels, marginals, strict=True)
+    ]
+    gap_rows = [
+        _gap_row(before, after, gap, features)
+        for before, after, gap in zip(characters, characters[1:], gaps, strict=False)
+    ]
+    show([" / ".join(segmenter.segment(text, exact)), ""])
+    show(aligned([["", "label", *LABELS], *label_rows], left=(0, 1)))
+    if gap_rows:
+        header = ["gap", "", "probability", "margin", "for", "most against"]
+        show(["", *aligned([header, *gap_rows], left=(0, 1, 4, 5))])
+
+
+def inspect(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A model in any format.")],
+    char_table: CharTableName = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Show what a model is, how it was trained and which formats it can be exported to."""
+    from hancrf.interop.models import detect_format, export_obstacles, locate, read_model
+
+    read, path = read_model(model, char_table, encoding), locate(model)
+    facts = [
+        ["file", f"{path}, {path.stat().st_size:,} bytes"],
+        ["format", _FORMAT_NAMES[detect_format(path)]],
+        ["labels", " ".join(read.labels)],
+        ["columns", str(read.columns)],
+        ["keys", f"{len(read.state_keys) + len(read.transition_keys):,}"],
+        ["weights", f"{read.weight_count:,}"],
+        ["character table", _char_table(read)],
+    ]
+    exports = [[to, f"no: {why}" if why else "yes"] for to, why in export_obstacles(read).items()]
+    sections = {
+        "Model": aligned(facts, left=(0, 1)),
+        "Templates": [template.text for template in read.templates],
+        "Transitions, from row to column": _transitions(read),
+        "Training": aligned(list(_training(read.metadata)), left=(0, 1)) or ["not recorded"],
+        "Exports (convert --to)": aligned(exports, left=(0, 1)),
+    }
+    for title, lines in sections.items():
+        show([title, *(f"  {line}" for line in lines)])
+
+
+def _gap_row(before: str, after: str, gap: "Gap", count: int) -> list[str]:
+    cells = [f"{before}/{after}", "cut"] if gap.is_cut else [f"{before} {after}", "join"]
+    if gap.margin is None:
+        return [*cells, "", "", "a safeguard", ""]
+    favouring = [f"{key} {share:+.2f}" for key, share in gap.shares[:count] if share > 0]
+    against = [f"{key} {share:+.2f}" for key, share in gap.shares[-1:] if share < 0]
+    figures = [f"{gap.probability:.3f}", f"{gap.margin:.2f}"]
+    return [*cells, *figures, "  ".join(favouring), "".join(against)]
+
+
+def _char_table(model: "Model") -> str:
+    from hancrf.interop.char_table import hanlp_table
+
+    if model.char_table is None:
+        return "none"
+    if differing := int((model.char_table != hanlp_table()).sum()):
+        return f"differs from HanLP 1.8.6's in {differing:,} characters"
+    return "HanLP 1.8.6's"
+
+
+def _transitions(model: "Model") -> list[str]:
+    keys = model.transition_keys.tolist()
+    lines = []
+    if "B" in keys:
+        matrix = zip(model.labels, model.transition_weights[keys.index("B")], strict=True)
+        rows = [[label, *(f"{weight:.2f}" for weight in row)] for label, row in matrix]
+        lines = aligned([["", *model.labels], *rows])
+    if others := len(keys) - ("B" in keys):
+        lines.append(f"{others:,} matrices that apply where their keys match")
+    return lines or ["none"]
+
+
+def _training(metadata: dict[str, Any]) -> Iterator[list[str]]:
+    from hancrf.datasets.catalogue import title_of
+
+    for name, value in metadata.items():
+        if isinstance(value, dict):
+            inner = _training(value)
+            yield from inner if name == "training" else ([f"{name} {k}", v] for k, v in inner)
+        elif name == "corpus":
+            yield [name, title_of(value, metadata.get("official", False))]
+        elif name not in ("official", "source_format") and value is not None:
+            yield [name.replace("_", " "), f"{value:.7g}" if type(value) is float else str(value)]

@@ -1,0 +1,67 @@
+"""What systems are scored on: a gold, with its word list and training corpus where known."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from hancrf.corpora.corpus import Corpus, vocabulary_checksum
+from hancrf.corpora.reading import Report, read_corpus
+from hancrf.corpora.word_lists import read_words
+from hancrf.datasets.bakeoff import TRACKS
+from hancrf.datasets.catalogue import NamedCorpus, prepare
+from hancrf.interop.files import PathLike, display_name
+
+
+@dataclass(frozen=True, eq=False)
+class Benchmark:
+    name: str
+    gold: Corpus
+    words: frozenset[str] | None = None
+    training: Corpus | None = None
+    corpus: NamedCorpus | None = None
+
+    @classmethod
+    def of_files(
+        cls,
+        gold: PathLike,
+        words: PathLike | None = None,
+        training: PathLike | None = None,
+        format: str | None = None,
+        encoding: str = "utf-8",
+        report: Report | None = None,
+    ) -> Benchmark:
+        """With no word list, the training corpus's words are the known ones."""
+        gold_corpus = read_corpus(gold, format, encoding, report)
+        trained_on = None if training is None else read_corpus(training, format, encoding, report)
+        if words is not None:
+            known: frozenset[str] | None = frozenset(read_words(words, encoding))
+        else:
+            known = None if trained_on is None else frozenset(trained_on.words())
+        return cls(display_name(gold), gold_corpus, known, trained_on)
+
+    @classmethod
+    def named(cls, name: str) -> Benchmark:
+        corpus = prepare(name)
+        gold, words = read_corpus(corpus.gold), frozenset(read_words(corpus.words))
+        return cls(corpus.title, gold, words, read_corpus(corpus.train), corpus)
+
+    @cached_property
+    def gold_checksum(self) -> str:
+        return self.gold.checksum()
+
+    @cached_property
+    def words_checksum(self) -> str | None:
+        return None if self.words is None else vocabulary_checksum(self.words)
+
+    @cached_property
+    def training_checksum(self) -> str | None:
+        return None if self.training is None else self.training.checksum()
+
+    @property
+    def track(self) -> str | None:
+        """The SIGHAN 2005 corpus whose official gold this is, whatever its file is called."""
+        matching = (
+            name for name, each in TRACKS.items() if each.gold_checksum == self.gold_checksum
+        )
+        return next(matching, None)

@@ -1,0 +1,166 @@
+"""Several systems scored on one benchmark, with what is needed to cite each figure."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from hancrf.corpora.corpus import Corpus
+from hancrf.crf.version import VERSION
+from hancrf.datasets.bakeoff import TRACKS
+from hancrf.datasets.catalogue import DEMO
+from hancrf.evaluation.benchmark import Benchmark
+from hancrf.evaluation.scoring import Score, score
+from hancrf.evaluation.significance import (
+    LEVEL,
+    RESAMPLES,
+    Difference,
+    Interval,
+    f1_interval,
+    paired_test,
+)
+from hancrf.evaluation.systems import System, extras_of
+
+_BOOK_MSR = {
+    "precision": 96.86,
+    "recall": 96.64,
+    "f1": 96.75,
+    "oov_recall": 71.54,
+    "iv_recall": 97.33,
+}
+_TIMING_SECONDS = 0.1
+_TIMING_RUNS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    system: System
+    output: Corpus
+    score: Score
+    interval: Interval | None
+    difference: Difference | None  # from the first system
+    speed: float  # characters a second
+    provenance: dict[str, str]
+
+    @property
+    def signature(self) -> str:
+        return "|".join(f"{name}:{value}" for name, value in self.provenance.items())
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    benchmark: Benchmark
+    results: list[Result]
+
+    @property
+    def published(self) -> dict[str, dict[str, float]]:
+        """Others' figures, if they were trained and tested on the same official files."""
+        track, corpus = self.benchmark.track, self.benchmark.corpus
+        trained = [
+            (each.system.training.get("corpus"), each.provenance["data"]) for each in self.results
+        ]
+        if not track or not ((corpus and corpus.official) or (track, "official") in trained):
+            return {}
+        rows = {"He Han's book, HanLP CRF": _BOOK_MSR} if track == "msr" else {}
+        return rows | {"best closed track of 2005": {"f1": TRACKS[track].best_closed_f1}}
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know before quoting the figures."""
+        benchmark, notes = self.benchmark, []
+        kinds = {result.provenance["data"] for result in self.results}
+        if "stand-in" in kinds or _kind_of_corpus(benchmark) == "stand-in":
+            notes.append("The training corpus is a stand-in: these are not SIGHAN 2005 scores.")
+        elif benchmark.track and not self.published:
+            notes.append(
+                "The gold is SIGHAN 2005's, but no model is known to have its official training "
+                "set: treat these as stand-in scores."
+            )
+        if benchmark.words is None:
+            notes.append(
+                "With no word list (--words), CWSEvaluator's line counts all words as OOV."
+            )
+        for result in self.results:
+            training = result.system.training
+            # The PKU training text is the same month of People's Daily.
+            in_pku = _kind_of_corpus(benchmark) == "demo" and training.get("corpus") == "pku"
+            if in_pku or training.get("checksum") == benchmark.gold_checksum:
+                notes.append(f"{result.system.name} was trained on this gold's text.")
+        return notes
+
+    def as_json(self) -> dict[str, Any]:
+        benchmark = self.benchmark
+        return {
+            "corpus": benchmark.name,
+            "sentences": len(benchmark.gold),
+            "bootstrap": {"level": LEVEL, "resamples": RESAMPLES},
+            "results": [
+                {
+                    "name": result.system.name,
+                    **result.score.as_json(),
+                    "f1_interval": result.interval,
+                    "against_first": result.difference and asdict(result.difference),
+                    "bytes": result.system.size,
+                    "characters_per_second": round(result.speed),
+                    "signature": result.signature,
+                    "provenance": result.provenance,
+                }
+                for result in self.results
+            ],
+            "published": [{"name": name, **row} for name, row in self.published.items()],
+            "notes": self.notes,
+        }
+
+
+def evaluate(systems: Iterable[System], benchmark: Benchmark) -> Evaluation:
+    results: list[Result] = []
+    for system in systems:
+        output, speed = _timed_cut(system, benchmark.gold)
+        scored = score(benchmark.gold, output, benchmark.words)
+        counts = scored.sentence_counts
+        difference = paired_test(results[0].score.sentence_counts, counts) if results else None
+        provenance = _provenance(system, benchmark)
+        results.append(
+            Result(system, output, scored, f1_interval(counts), difference, speed, provenance)
+        )
+    return Evaluation(benchmark, results)
+
+
+def _timed_cut(system: System, gold: Corpus) -> tuple[Corpus, float]:
+    system.cut(gold.take(slice(1)))  # compiling the model is not cutting
+    times: list[float] = []
+    while len(times) < _TIMING_RUNS and sum(times) < _TIMING_SECONDS:
+        start = time.perf_counter()
+        output = system.cut(gold)
+        times.append(time.perf_counter() - start)
+    return output, len(gold.characters) / min(times)
+
+
+def _provenance(system: System, benchmark: Benchmark) -> dict[str, str]:
+    metadata, training = system.metadata, system.training
+    if "corpus" in training:
+        data = _kind_of(training["corpus"], training.get("official", False))
+    elif "checksum" in training:
+        is_same = training["checksum"] == benchmark.training_checksum
+        data = _kind_of_corpus(benchmark) if is_same else "own"
+    else:
+        data = "unknown"
+    return {
+        "gold": benchmark.gold_checksum,
+        "words": benchmark.words_checksum or "none",
+        "train": training.get("checksum", "unknown"),
+        "data": data,
+        "preset": "+".join([metadata.get("preset", "unknown"), *extras_of(metadata)]),
+        **({"seed": str(metadata["seed"])} if "seed" in metadata else {}),
+        "cut": "safeguards" if system.safeguards else "exact",
+        "version": metadata.get("version", VERSION),
+    }
+
+
+def _kind_of(corpus: str, official: bool) -> str:
+    return "demo" if corpus == DEMO else "official" if official else "stand-in"
+
+
+def _kind_of_corpus(benchmark: Benchmark) -> str:
+    corpus = benchmark.corpus
+    return _kind_of(corpus.name, corpus.official) if corpus else "own"

@@ -1,0 +1,70 @@
+"""Anything that cuts a corpus, with what is known of how it was made."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from hancrf.corpora.corpus import Corpus
+from hancrf.interop.files import PathLike
+from hancrf.interop.models import exported_size, locate
+from hancrf.segmenting.segmenter import Segmenter, load
+
+Cut = Callable[[Corpus], Corpus]
+
+# A model made with any of these cannot be remade from its preset and its corpus alone.
+EXTRAS = ("dev", "init", "lexicon", "max_size", "templates")
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    name: str
+    cut: Cut
+    size: int  # in bytes
+    metadata: dict[str, Any] = field(default_factory=dict)  # as in Model.metadata
+    safeguards: bool = False
+    retrain: Callable[[Corpus], Cut] | None = None  # the same method on other data
+
+    @classmethod
+    def of_file(
+        cls,
+        path: PathLike,
+        char_table: PathLike | None = None,
+        safeguards: bool = False,
+        name: str | None = None,
+    ) -> System:
+        segmenter, size = load(path, char_table), locate(path).stat().st_size
+        return cls.of_segmenter(name or os.fspath(path), segmenter, safeguards, size)
+
+    @classmethod
+    def of_segmenter(
+        cls, name: str, segmenter: Segmenter, safeguards: bool = False, size: int | None = None
+    ) -> System:
+        """Its size is that of a native file unless given."""
+        metadata = segmenter.model.metadata
+
+        def retrain(corpus: Corpus) -> Cut:
+            from hancrf.training.trainer import train
+
+            again = train(corpus, preset=metadata["preset"], seed=metadata.get("seed", 0))
+            return partial(again.cut_corpus, exact=not safeguards)
+
+        return cls(
+            name,
+            partial(segmenter.cut_corpus, exact=not safeguards),
+            exported_size(segmenter.model, "native") if size is None else size,
+            metadata,
+            safeguards,
+            retrain if "preset" in metadata and not extras_of(metadata) else None,
+        )
+
+    @property
+    def training(self) -> dict[str, Any]:
+        return self.metadata.get("training") or {}
+
+
+def extras_of(metadata: dict[str, Any]) -> list[str]:
+    return [name for name in EXTRAS if metadata.get(name)]
