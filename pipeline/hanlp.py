@@ -65,7 +65,10 @@ class CRFSegmenter:
         if len(arguments) == 2:
             model = hancrf.train(inputs[0], preset="classic").model
         else:
-            model = self._learn(inputs, Settings(*arguments[-7:-1], str(arguments[-1])))
+            model, finished = self._learn(inputs, Settings(*arguments[-7:]))
+            if not finished:
+                write_as_hanlp_trains(model, f"{path}.interrupted")
+                raise KeyboardInterrupt
         write_as_hanlp_trains(model, path)
         self._segmenter = Segmenter(model)
 
@@ -87,7 +90,7 @@ class CRFSegmenter:
     def dumpTemplate(self, templatePath: PathLike) -> None:
         _write(templatePath, self.getTemplate())
 
-    def _learn(self, inputs: list[PathLike], settings: Settings) -> Model:
+    def _learn(self, inputs: list[PathLike], settings: Settings) -> tuple[Model, bool]:
         with tempfile.TemporaryDirectory(prefix="hancrf-") as folder:
             template, columns = Path(folder, "template"), Path(folder, "train.tsv")
             if len(inputs) == 1:
@@ -96,10 +99,7 @@ class CRFSegmenter:
             else:
                 template, columns = map(Path, inputs)
             model, finished = learn(template, columns, settings, print)
-        model = replace(model, char_table=hanlp_table())
-        if not finished:
-            raise hancrf.Interrupted(Segmenter(model))
-        return model
+        return replace(model, char_table=hanlp_table()), finished
 
 
 @dataclass(frozen=True, slots=True)

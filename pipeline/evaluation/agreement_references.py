@@ -51,7 +51,7 @@ def _share_in_peoples_daily(gold: Corpus) -> float:
     if demo := catalogue.prepared(catalogue.DEMO):
         paths.append(demo.gold)
     with suppress(HancrfError):
-        paths.append(catalogue._installed_demo())
+        paths.append(catalogue.installed_demo())
     seen = {text for path in paths for text in _normalised_texts(read_file(path))}
     return sum(len(text) for text in _normalised_texts(gold) if text in seen) / len(gold.characters)
 

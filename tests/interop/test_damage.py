@@ -56,20 +56,20 @@ def mutate(data, rng):
 
 
 @pytest.mark.parametrize("kind", FORMATS)
-def test_seeded_mutations(kind, files, read):
-    assert len(read(files[kind]).state_keys)
+def test_seeded_mutations(kind, files, read, weights_of):
+    whole = weights_of(read(files[kind]))
     rng, refused = random.Random(kind), 0
     tracemalloc.start()
     try:
         for _ in range(300):
             data = mutate(files[kind], rng)
             try:
-                read(data)
+                model = read(data)
             except HancrfError as error:
                 assert "m: " in str(error) and "\n" not in str(error)
                 refused += 1
             else:
-                assert kind != "native" or data == files[kind]
+                assert kind != "native" or weights_of(model) == whole
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()

@@ -1,0 +1,65 @@
+"""Times reading and writing a model of a million keys in each format.
+
+Usage: python benchmarks/formats.py [MODEL]
+
+With no model, one is made from random n-grams in HanLP's templates.
+"""
+
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from hancrf.crf.ngrams import Ngrams, model_of_ngrams
+from hancrf.interop.char_table import hanlp_table
+from hancrf.interop.models import TARGETS, read_model, write_model
+from hancrf.interop.rewriting import HANLP_TEMPLATES
+
+CHARACTERS, PAIRS, RUNS = 4_000, 250_000, 3
+
+
+def random_model():
+    random = np.random.default_rng(0)
+    alphabet = random.choice(np.unique(hanlp_table()[0x4E00:0x9FA6]), CHARACTERS, replace=False)
+    pairs = np.column_stack(np.divmod(random.choice(CHARACTERS**2, PAIRS, False), CHARACTERS))
+    grams = {1: alphabet[:, np.newaxis].astype(np.int32), 2: alphabet[pairs].astype(np.int32)}
+    parts = [
+        Ngrams(template, keys, random.normal(0, 0.2, (len(keys), 4)).astype(np.float32))
+        for template in HANLP_TEMPLATES[:-1]
+        for keys in [grams[len(template.cells)]]
+    ]
+    model = model_of_ngrams(tuple("BEMS"), parts, np.zeros((4, 4), np.float32))
+    return replace(model, char_table=hanlp_table())
+
+
+def best_seconds(work):
+    times = []
+    for _ in range(RUNS):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def main():
+    model = replace(read_model(sys.argv[1]), metadata={}) if sys.argv[1:] else random_model()
+    cases = [
+        (to, to, replace(model, char_table=None) if "crfpp" in to else model) for to in TARGETS
+    ]
+    cases += [(f"{to}, table spelled out", to, model) for to in TARGETS if "crfpp" in to]
+    print("| Format | Keys | MB | Write, s | Read, s |\n|---|---|---|---|---|")
+    for name, to, written in cases:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "model")
+            writing = best_seconds(partial(write_model, written, path, to))
+            reading = best_seconds(partial(read_model, path))
+            keys, size = len(read_model(path).state_keys), path.stat().st_size / 1e6
+        print(f"| {name} | {keys:,} | {size:.0f} | {writing:.2f} | {reading:.2f} |")
+
+
+if __name__ == "__main__":
+    main()
