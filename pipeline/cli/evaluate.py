@@ -18,8 +18,10 @@ if TYPE_CHECKING:
 
 _PLACES_NAMED = 50
 
-_MODELS = typer.Option("--model", "-m", help="A model in any format. Repeat it to compare several.")
-Gold = Annotated[str | None, typer.Argument(metavar="[GOLD]", help="Correctly segmented text.")]
+_MODELS = typer.Option(
+    "--model", "-m", metavar="MODEL", help="In any format. Repeat it to compare several."
+)
+Gold = Annotated[str | None, typer.Argument(metavar="GOLD", help="Correctly segmented text.")]
 CorpusName = Annotated[
     str | None,
     typer.Option(
@@ -62,7 +64,7 @@ def evaluate(
     from hancrf.evaluation.systems import System
 
     benchmark = _benchmark(models, gold, corpus, words, training, report, format, encoding)
-    systems = [System.of_file(model, char_table, safeguards) for model in models]
+    systems = [System.of_file(model, char_table, safeguards, encoding=encoding) for model in models]
     evaluation = _evaluate(systems, benchmark, as_json, report)
     if not as_json:
         show(["", *(str(result.score) for result in evaluation.results)])
@@ -91,7 +93,7 @@ def baselines(
     benchmark = _benchmark(models or [], gold, corpus, words, training, report, format, encoding)
     if benchmark.training is None:
         raise HancrfError("baselines need a training corpus; give --train FILE or --corpus NAME")
-    systems = [System.of_file(model, char_table) for model in models or []]
+    systems = [System.of_file(model, char_table, encoding=encoding) for model in models or []]
     for system in systems:
         if system.training.get("checksum") not in (None, benchmark.training_checksum):
             say(f"hancrf: warning: {system.name} was trained on other data than the baselines")

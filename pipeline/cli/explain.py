@@ -29,13 +29,14 @@ def explain(
     exact: Annotated[bool, typer.Option("--exact", help="With no safeguards, as HanLP.")] = False,
     features: Annotated[int, typer.Option(min=1, help="How many to show for each gap.")] = 3,
     char_table: CharTableName = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Show each character's label probabilities, and the features that decided each gap."""
     from hancrf.evaluation.explanation import explain
     from hancrf.segmenting.labels import LABELS
     from hancrf.segmenting.segmenter import load
 
-    segmenter = load(model, char_table)
+    segmenter = load(model, char_table, encoding)
     characters, labels, marginals, gaps = explain(segmenter, text, exact)
     label_rows = [
         [character, label, *(f"{probability:.3f}" for probability in row)]

@@ -8,6 +8,8 @@ from hancrf.corpora.corpus import Corpus, positions_in
 from hancrf.crf.errors import HancrfError
 
 _LABELLED_ROW = re.compile(r"\s*\S\s+(?:\S+\s+)*?[BMESIObmesio](?:[-_][A-Za-z]+)?\s*")
+_LABEL_ANYWHERE = re.compile(r'(?<![^\s"])([BMES])(?![^\s"])')
+_LONGEST_ROW = 200
 _LABELS = np.array([ord(label) for label in "BMESI"])
 _CONLLU_ROW = re.compile(r"\s*[0-9]+(?:[-.][0-9]+)?(?:\s+\S+){5,}\s+[!-~]+\s+[!-~]+\s+\S+\s*")
 _CONLLU_WORD = re.compile(r"\n[^\S\n]*(?:(1)|[0-9]+)(?:\t([^\t\n]+)\t|[^\S\n]+(\S+))")
@@ -15,9 +17,12 @@ _NOT_CONLLU = re.compile(r"\n(?![^\S\n]*(?:[0-9][-.0-9]*[^\S\n]+\S+[^\S\n]+\S|#|
 
 
 def is_bmes(lines: list[str]) -> bool:
-    return 2 * sum(len(line) < 200 and bool(_LABELLED_ROW.fullmatch(line)) for line in lines) > len(
-        lines
-    )
+    """Also true of labels in the wrong column, which must not be taken for words."""
+    rows = [line for line in lines if len(line) < _LONGEST_ROW]
+    if 2 * sum(bool(_LABELLED_ROW.fullmatch(row)) for row in rows) > len(lines):
+        return True
+    labels = [match[1] for match in map(_LABEL_ANYWHERE.search, rows) if match]
+    return len(labels) > 0.9 * len(lines) and {"B", "E"} <= set(labels)
 
 
 def is_conllu(lines: list[str]) -> bool:
@@ -53,9 +58,13 @@ def read_bmes(text: str, name: str) -> Corpus:
         )
     # A row with only a label stands for a space, which separates words and is no text.
     is_space = np.diff(fields) == 1
-    begins_sentence = np.diff(rows.line_numbers, prepend=-1) > 1
-    begins_word = begins_sentence | is_space | (labels == ord("B")) | (labels == ord("S"))
+    begins_word = is_space | (labels == ord("B")) | (labels == ord("S"))
     begins_word[1:] |= ((labels == ord("E")) | (labels == ord("S")) | is_space)[:-1]
+    begins_word[:1] = True
+    # A blank line ends no sentence inside a word, or if every row is followed by one.
+    gaps = np.diff(rows.line_numbers)
+    begins_sentence = begins_word.copy()
+    begins_sentence[1:] &= gaps > gaps.min(initial=2)
 
     lengths = bounds.take(fields[:-1] + 1) - rows.starts[:-1]
     positions = (

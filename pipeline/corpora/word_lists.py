@@ -11,14 +11,13 @@ from hancrf.crf.errors import HancrfError
 from hancrf.interop.files import PathLike, display_name, read_text
 
 _COMMENT = re.compile(r"\n# [^\n]*")
-_TABLE_ROW = re.compile(r'\s*"?[^\s,;]*[^\s!-~][^\s,;]*(?:([,;])[ -~]*|"\s*)')
 _SAMPLE_LENGTH = 2000
 
 
 def read_words(path: PathLike, encoding: str = "utf-8") -> list[str]:
     """The words of a file in which each line is `词`, `词 3 n`, `词 nz 1024` or `词,nz,1024`.
 
-    After a line's first field, ASCII fields are counts and tags, and any others are more words.
+    ASCII fields are counts and tags; but in a line of nothing else, the first is the word.
     """
     text = read_text(path, encoding).replace("\ufeff", "")
     if "# " in text:
@@ -26,7 +25,7 @@ def read_words(path: PathLike, encoding: str = "utf-8") -> list[str]:
     if delimiter := _table_delimiter(text):
         try:
             rows = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
-            text = "\n".join([row[0] for row in rows if row])
+            text = "\n".join(map(" ".join, rows))
         except csv.Error as error:
             raise HancrfError(
                 f"{display_name(path)}, line {rows.line_num}: {error}; mend its quotation marks"
@@ -34,16 +33,23 @@ def read_words(path: PathLike, encoding: str = "utf-8") -> list[str]:
     if not any(separator in text for separator in " \t\u3000\xa0"):
         return text.split()
     fields = Corpus.of_spaced_text(text)
+    if not len(fields):
+        return []
     bounds = fields.word_bounds()
-    is_word = (fields.characters.take(bounds[:-1]) | fields.characters.take(bounds[1:] - 1)) > 127
-    is_word[fields.first_words()[:-1]] = True
+    is_word = (
+        np.diff(np.cumsum(fields.characters > 127, dtype=np.int32)[bounds[1:] - 1], prepend=0) > 0
+    )
+    firsts = fields.first_words()[:-1]
+    is_word[firsts] |= ~np.logical_or.reduceat(is_word, firsts)
     kept = np.flatnonzero(np.repeat(is_word, np.diff(bounds)))
-    starts = np.array([0, len(kept)] if len(kept) else [0])
+    starts = np.array([0, len(kept)])
     return Corpus(fields.characters.take(kept), fields.begins_word.take(kept), starts).words()
 
 
 def _table_delimiter(text: str) -> str | None:
     """The comma or semicolon of a spreadsheet's export. A word such as 1,000 makes no table."""
     lines = [line for line in text[:_SAMPLE_LENGTH].split("\n") if not line.isascii()]
-    delimiters = [match[1] or "," for match in map(_TABLE_ROW.fullmatch, lines) if match]
-    return max(",;", key=delimiters.count) if 2 * len(delimiters) > len(lines) else None
+    for delimiter in ",;":
+        if 2 * sum(delimiter in line for line in lines) > len(lines):
+            return delimiter
+    return "," if 2 * sum(line.startswith('"') for line in lines) > len(lines) else None

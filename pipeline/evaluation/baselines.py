@@ -15,8 +15,8 @@ from hancrf.crf.template import MAX_REACH, Template
 from hancrf.evaluation.systems import Cut, System
 from hancrf.interop.char_table import hanlp_table, normalise
 from hancrf.segmenting.dictionary import (
-    _GOES_ON,
-    _IS_ENTRY,
+    GOES_ON,
+    IS_ENTRY,
     MAX_ENTRY_LENGTH,
     Dictionary,
     compile_dictionary,
@@ -109,7 +109,7 @@ def _match_forward(dictionary: Dictionary, points: Ids, starts: Offsets, begins:
             begins[start] = True
             node, at = int(points[start]), start + 1
             start = at
-            while at < end and dictionary.nodes[node] & _GOES_ON:
+            while at < end and dictionary.nodes[node] & GOES_ON:
                 node, at = find(dictionary.pairs, node, points[at]) + CODE_POINTS, at + 1
-                if dictionary.nodes[node] & _IS_ENTRY:
+                if dictionary.nodes[node] & IS_ENTRY:
                     start = at

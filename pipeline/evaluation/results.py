@@ -76,6 +76,10 @@ class Evaluation:
                 "The gold is SIGHAN 2005's, but no model is known to have its official training "
                 "set: treat these as stand-in scores."
             )
+        if benchmark.corpus and benchmark.track and not benchmark.corpus.official:
+            notes.append(
+                "The word list, which decides what is OOV, is the official training set's."
+            )
         if benchmark.words is None:
             notes.append(
                 "With no word list (--words), CWSEvaluator's line counts all words as OOV."

@@ -35,8 +35,9 @@ class System:
         char_table: PathLike | None = None,
         safeguards: bool = False,
         name: str | None = None,
+        encoding: str = "utf-8",
     ) -> System:
-        segmenter, size = load(path, char_table), locate(path).stat().st_size
+        segmenter, size = load(path, char_table, encoding), locate(path).stat().st_size
         return cls.of_segmenter(name or os.fspath(path), segmenter, safeguards, size)
 
     @classmethod

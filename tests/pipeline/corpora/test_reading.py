@@ -44,6 +44,8 @@ SAVED_AS = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
     "blank lines": lambda text: "\n \n" + text.replace("\n\n", "\n\t\n\n") + "\n\n",
+    "a blank line in a word": lambda text: text.replace("B\n", "B\n\n"),
+    "CR CR LF": lambda text: text.replace("\n", "\r\r\n"),
     "no last line end": str.rstrip,
     "tabs": lambda text: text.replace(" ", "\t"),
     "spaces": lambda text: text.replace("\t", "  "),
@@ -160,10 +162,12 @@ def test_other_encodings_must_be_named(write, encoding):
         ("我用 Quillo 记下了每一天买茶叶的账目，从不间断。\n" * 50, "is not segmented"),
         ("绿 B\n茶 E\n\n香 O\n", "line 4: 'O' is not a label"),
         ("绿 B\n茶 E\n香\n", "line 3: '香' is not a label"),
+        ("B 绿\nE 茶\nS 香\n", "line 1: '绿' is not a label"),
+        ("绿 B n\n茶 E n\n香 S a\n", "line 1: 'n' is not a label"),
         (as_conllu(SENTENCES) + "绿茶 香\n", "line 15: not a CoNLL-U row"),
         ("绿茶 很 香\n" * 9 + "红茶/n 很/d 甜/a\n", "line 10: word/POS tokens among plain"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_what_would_make_a_useless_model_is_refused(write, text, message):
     with pytest.raises(HancrfError, match=rf"corpus\.txt,? {message}"):

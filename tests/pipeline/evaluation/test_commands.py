@@ -53,6 +53,17 @@ def test_eval_can_score_the_default_cut(command, tmp_path):
     assert "|cut:safeguards|" in result["signature"]
 
 
+def test_a_model_and_a_gold_in_gb18030(command, golden, tmp_path):
+    shutil.copyfile(golden / "segmentation" / "crfpp.model.txt", "model.txt")
+    for name in ("model.txt", "gold.txt"):
+        (tmp_path / f"gb-{name}").write_text((tmp_path / name).read_text("utf-8"), "gb18030")
+    line = command("eval -m model.txt gold.txt").splitlines()[-1]
+    both = command("eval -m gb-model.txt -m model.txt gb-gold.txt --encoding gb18030")
+    assert both.splitlines()[-2:] == [line, line]
+    explained = command("explain -m model.txt 商品和服务")
+    assert command("explain -m gb-model.txt --encoding gb18030 商品和服务") == explained
+
+
 def test_score_prints_only_the_line_and_names_other_text(command, run, tmp_path):
     assert command("score gold.txt hanlp-crf.out --words words.txt") == CRF_LINE + "\n"
     lines = (tmp_path / "hanlp-crf.out").read_text("utf-8").splitlines()
