@@ -37,7 +37,7 @@ def explain(
     from hancrf.segmenting.segmenter import load
 
     segmenter = load(model, char_table, encoding)
-    characters, labels, marginals, gaps = explain(segmenter, text, exact)
+    characters, labels, marginals, gaps, is_served = explain(segmenter, text, exact)
     label_rows = [
         [character, label, *(f"{probability:.3f}" for probability in row)]
         for character, label, row in zip(characters, labels, marginals, strict=True)
@@ -47,6 +47,8 @@ def explain(
         for before, after, gap in zip(characters, characters[1:], gaps, strict=False)
     ]
     show([" / ".join(segmenter.segment(text, exact)), ""])
+    if not is_served:
+        show(["HanLP's labels for this text spell no words. The best that do are below.", ""])
     show(aligned([["", "label", *LABELS], *label_rows], left=(0, 1)))
     if gap_rows:
         header = ["gap", "", "probability", "margin", "for", "most against"]

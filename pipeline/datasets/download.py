@@ -44,15 +44,14 @@ def _fetch(url: str, partial: Path) -> None:
         try:
             _fetch_rest(url, partial)
             return
-        except requests.ConnectTimeout as error:
+        except requests.Timeout as error:
             raise HancrfError("no answer") from error
-        except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
+        except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError) as error:
             size = _size_of(partial)
             furthest, tries = (size, 0) if size > furthest else (furthest, tries + 1)
             if not furthest:
-                raise HancrfError("no connection") from None
-        except requests.Timeout as error:
-            raise HancrfError("no answer") from error
+                secure = "secure " * isinstance(error, requests.exceptions.SSLError)
+                raise HancrfError(f"no {secure}connection") from error
         except requests.RequestException as error:
             raise HancrfError(f"the request failed: {type(error).__name__}") from error
     raise HancrfError("the connection keeps dropping; run the command again to resume")

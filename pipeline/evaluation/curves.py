@@ -30,7 +30,7 @@ def learning_curve(
     """(share, F1) pairs that end with the result itself; none if it cannot be trained again."""
     system, gold = result.system, benchmark.gold
     corpus = training_corpus(system, benchmark) if system.retrain else None
-    if not corpus or not system.retrain:
+    if not system.retrain or not corpus or len(corpus) * SHARES[-1] < 1:
         return []
     if report:
         report(f"training {system.name} on shares of its corpus, for the learning curve")
@@ -41,4 +41,4 @@ def learning_curve(
         if count := int(share * len(corpus)):
             cut = system.retrain(corpus.take(np.sort(order[:count])))
             points.append((share, score(gold, cut(gold)).f1))
-    return [*points, (1.0, result.score.f1)] if points else []
+    return [*points, (1.0, result.score.f1)]

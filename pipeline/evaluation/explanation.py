@@ -39,6 +39,7 @@ class Explanation(NamedTuple):
     labels: list[str]
     marginals: Reals  # [character, label in LABELS]
     gaps: list[Gap]  # from the second character on
+    is_served: bool  # False if HanLP's Viterbi prefers a label order that spells no words
 
 
 def explain(segmenter: Segmenter, text: str, exact: bool = False) -> Explanation:
@@ -46,6 +47,8 @@ def explain(segmenter: Segmenter, text: str, exact: bool = False) -> Explanation
         raise HancrfError(
             f"the text is over the limit of {MAX_LENGTH:,} characters; give a sentence"
         )
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise HancrfError("the text is not valid Unicode; set the terminal's encoding to UTF-8")
     lattice, origins = segmenter.cutter.lattice(text, exact)
     if lattice is None:
         raise HancrfError("the text has no characters to explain")
@@ -76,7 +79,9 @@ def explain(segmenter: Segmenter, text: str, exact: bool = False) -> Explanation
         shares.sort(key=lambda named: -named[1])
         gaps.append(Gap(is_cut, probability, best - second, shares))
     characters, labels = [text[origin] for origin in origins], [LABELS[label] for label in path]
-    return Explanation(characters, labels, lattice.marginals, gaps)
+    served = [start for start, _ in segmenter.spans(text, exact)]
+    is_served = origins[BEGINS_WORD[path]].tolist() == served
+    return Explanation(characters, labels, lattice.marginals, gaps, is_served)
 
 
 def _features(model: Model, points: Ids) -> tuple[list[list[str]], Reals]:

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import hancrf
+from hancrf.crf.ngrams import Ngrams, model_of_ngrams
+from hancrf.crf.template import Template
 from hancrf.evaluation.explanation import explain
 from hancrf.segmenting.labels import LABELS
 
@@ -52,8 +54,19 @@ def test_safeguards_are_told_apart_from_the_model(segmenter):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [(" ", "no characters"), ("茶" * 1001, "the limit")], ids=range(2)
+    ("text", "message"),
+    [(" ", "no characters"), ("茶" * 1001, "the limit"), ("\udcff", "UTF-8")],
+    ids=range(3),
 )
 def test_refusals(segmenter, text, message):
     with pytest.raises(hancrf.HancrfError, match=message):
         explain(segmenter, text)
+
+
+def test_a_cut_from_labels_that_spell_no_words_is_not_claimed_to_be_explained():
+    # Each character is best as B, and HanLP cuts before every B; the best legal order is B E.
+    weights = np.array([[5, 1, 0, 0]], np.float32)
+    part = Ngrams(Template.parse("U:%x[0,0]"), np.array([[ord("茶")]], np.int32), weights)
+    segmenter = hancrf.Segmenter(model_of_ngrams(LABELS, [part], np.zeros((4, 4), np.float32)))
+    assert explain(segmenter, "茶茶").is_served
+    assert not explain(segmenter, "茶茶", exact=True).is_served
