@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from hancrf.crf.arrays import Ids, Offsets, Reals
-from hancrf.crf.dataset import Column, Dataset, feature_matrix
+from hancrf.crf.columns import Column, feature_matrix
+from hancrf.crf.dataset import Dataset
 from hancrf.crf.errors import HancrfError
 from hancrf.crf.grams import PaddedText
 from hancrf.crf.keys import spell_keys
@@ -123,7 +124,9 @@ def dataset_of(
     if not states.size:
         states = np.empty((len(tokens.symbols), 0), np.int32)
     transitions = expansions[1].matrix(indices[1], first_transition, label_count)
-    return Dataset(tokens.starts, states, transitions, np.empty(0, np.uint8), shape)
+    reads = np.zeros((states.shape[1], 2), np.int64)
+    reads[:, 0] = np.arange(len(reads))
+    return Dataset(tokens.starts, 0, states, reads, transitions, np.empty(0, np.uint8), shape)
 
 
 def build_dataset(

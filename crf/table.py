@@ -72,3 +72,14 @@ def _move(source: Table, target: Table) -> None:
         if source[old, 1]:
             slot = _slot(target, source[old, 0])
             target[slot, 0], target[slot, 1] = source[old, 0], source[old, 1]
+
+
+def number_rows(rows: Ids) -> tuple[Ids, Ids]:
+    """Each row's index among the distinct rows, and those in the order of their first coming."""
+    ids = np.ones(len(rows), np.int32)
+    for column in rows.T:
+        ids = PairNumbering(len(rows) // 2).number(ids, column)
+    ids -= 1
+    seen_at = np.empty(ids.max(initial=-1) + 1, np.int32)
+    seen_at[ids] = np.arange(len(ids), dtype=np.int32)
+    return ids, rows.take(seen_at, axis=0)

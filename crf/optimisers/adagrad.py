@@ -9,27 +9,29 @@ from hancrf.crf.arrays import Offsets, Reals
 from hancrf.crf.dataset import Dataset, score_sentence
 from hancrf.crf.jit import kernel
 from hancrf.crf.lanes import Width, load, one_hot, store, width_of
-from hancrf.crf.optimisers.gradient import Workspace, likelihood_gradient
-from hancrf.crf.optimisers.online import Learner, averaged_passes, descend
+from hancrf.crf.optimisers.gradient import Workspace, likelihood_gradient, workspace_for
+from hancrf.crf.optimisers.online import averaged_passes, descend
 from hancrf.crf.optimisers.step import Step
 
 
 @dataclass(frozen=True)
 class Adagrad:
+    """One thread's work. A Mixture of several with different seeds uses more cores."""
+
     passes: int = 6
     rate: float = 0.3
     margin: float = 1.0  # by which each right label should win
-    runs: int = 2  # averaged; they share the cores
     seed: int = 0
 
     def steps(self, data: Dataset, threads: int) -> Iterator[Step]:
-        width, rate = width_of(data.shape[1]), np.float32(self.rate)
+        squares = np.zeros(data.shape[0], np.float32)  # of each row's gradients so far
+        work, width = workspace_for(data, np.float32), width_of(data.shape[1])
+        rate, margin = float(self.rate), float(self.margin)
 
-        def learn(learner: Learner, sentences: Offsets) -> float:
-            state = learner.weights, learner.squares, learner.work
-            return _learn(data, sentences, *state, rate, float(self.margin), width)
+        def learn(sentences: Offsets, weights: Reals) -> float:
+            return _learn(data, sentences, weights, squares, work, rate, margin, width)
 
-        return averaged_passes(data, learn, self.passes, self.runs, self.seed, threads)
+        return averaged_passes(data, learn, self.passes, self.seed)
 
 
 @kernel
@@ -54,6 +56,5 @@ def _learn(
         sentence_loss = likelihood_gradient(work, gold, matrices, width)
         if np.isfinite(sentence_loss):
             loss += sentence_loss
-            states = data.states[start : start + length]
-            descend(data, sentence, states, work, weights, squares, rate, width)
+            descend(data, sentence, work, weights, squares, rate, width)
     return loss

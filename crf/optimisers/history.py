@@ -11,7 +11,7 @@ import numpy as np
 from hancrf.crf.arrays import Reals
 from hancrf.crf.jit import kernel
 from hancrf.crf.lanes import Width, load, store, width_of
-from hancrf.crf.threads import map_in_order
+from hancrf.crf.threads import Result, map_in_order
 
 PAIRS = 5
 BLOCK = 32  # vectors are padded to a multiple of this
@@ -34,10 +34,9 @@ class History:
     def __len__(self) -> int:
         return len(self._kept)
 
-    def in_shares(self, work: Callable[[int, int], Reals | float | None]) -> list[Reals | float]:
+    def in_shares(self, work: Callable[[int, int], Result]) -> list[Result]:
         """Run work(first block, stop block) over the vectors, and collect what it returns."""
-        results = map_in_order(lambda share: work(*share), self._shares, len(self._shares))
-        return [result for result in results if result is not None]
+        return list(map_in_order(lambda share: work(*share), self._shares, len(self._shares)))
 
     def next_pair(self) -> tuple[Reals, Reals]:
         """Where to write the latest move and the change in gradient, before `remember`."""
@@ -77,8 +76,8 @@ class History:
             mix /= np.sqrt(dots[-1, -1]) or 1.0
         for move in self._kept:
             mix[move] += alphas[move] - dots[PAIRS + move] @ mix / dots[move, PAIRS + move]
-        width = width_of(BLOCK)
-        self.in_shares(lambda *share: _combine(self._vectors, mix, *share, self.direction, width))
+        vectors, out, width = self._vectors, self.direction, width_of(BLOCK)
+        self.in_shares(lambda first, stop: _combine(vectors, mix, first, stop, out, width))
         return float(dots[-1] @ mix)
 
 

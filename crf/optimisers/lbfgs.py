@@ -13,7 +13,7 @@ from typing import Literal
 import numpy as np
 
 from hancrf.crf.arrays import Reals
-from hancrf.crf.dataset import Dataset
+from hancrf.crf.dataset import Dataset, feature_counts
 from hancrf.crf.errors import HancrfError
 from hancrf.crf.jit import kernel
 from hancrf.crf.optimisers.history import BLOCK, History
@@ -68,13 +68,15 @@ class _Search:
         strength, is_l1 = 1 / settings.cost, settings.penalty == "l1"
         self._penalties = (dtype(strength * is_l1), dtype(strength * (not is_l1)))
         self._likelihood = Likelihood(data, threads, dtype)
-        self._scale = _scales(data, strength).astype(dtype)
+        curvatures = strength + _CURVATURE_PER_USE * feature_counts(data)
+        self._scale: Reals = np.repeat((curvatures**_SCALE_POWER).astype(dtype), data.shape[1])
         self._history = History(len(self._scale), threads, dtype)
-        self._weights, self._trial, self._smooth_gradient = np.zeros((3, len(self._scale)), dtype)
+        self._weights, self._trial, self._smooth_gradient = (
+ np.zeros_like(self._scale) for _ in range(3))
         self._accept(*self._likelihood.evaluate(self._trial, self._count_errors))
 
     def weights(self) -> Reals:
-        return self._weights.reshape(self._shape).copy()  # type: ignore[no-any-return]
+        return self._weights.reshape(self._shape).copy()
 
     def advance(self) -> bool:
         """Take one step by backtracking, if any lowers the objective."""
@@ -122,19 +124,6 @@ class _Search:
         self.objective, self.errors = objective, (wrong_tokens, wrong_sentences)
 
 
-def _scales(data: Dataset, strength: float) -> Reals:
-    """Smaller for a weight with more likely curvature."""
-    rows, count = data.shape
-    uses = np.zeros(rows)
-    for column in data.states.T:
-        uses += np.bincount(column, minlength=rows)
-    repeats = len(data.states) / len(data.transitions)
-    matrices = np.bincount(data.transitions.ravel(), minlength=rows) * repeats
-    for previous in range(count):
-        uses[previous:] += matrices[: rows - previous] / count
-    return np.repeat((strength + _CURVATURE_PER_USE * uses) ** _SCALE_POWER, count)
-
-
 @kernel
 def _move(
     origin: Reals,
@@ -157,7 +146,7 @@ def _move(
     squares, sizes = 0.0, 0.0
     for i in range(len(trial)):
         squares, sizes = squares + trial[i] * trial[i], sizes + abs(trial[i])
-    return l1 * sizes + l2 * squares / 2  # type: ignore[return-value]
+    return l1 * sizes + l2 * squares / 2  # type: ignore[no-any-return]
 
 
 @kernel

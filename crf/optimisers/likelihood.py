@@ -3,21 +3,20 @@
 import numpy as np
 
 from hancrf.crf.arrays import Reals
-from hancrf.crf.dataset import Dataset, score_sentence, transition_range
+from hancrf.crf.dataset import Dataset, score_sentence, state_feature, transition_range
 from hancrf.crf.jit import kernel
 from hancrf.crf.lanes import Width, load, store, width_of
 from hancrf.crf.optimisers.gradient import Workspace, likelihood_gradient, workspace_for
 from hancrf.crf.recurrences import viterbi
 from hancrf.crf.threads import even_shares, map_in_order
 
-# Each thread costs one more gradient to add up, which must not outweigh its share of the work.
-_FEATURES_PER_ROW_PER_THREAD = 1
 _TOKENS_PER_THREAD = 2000
 
 
 class Likelihood:
     def __init__(self, data: Dataset, threads: int, dtype: type[np.floating]) -> None:
-        useful = data.states.size // (_FEATURES_PER_ROW_PER_THREAD * data.shape[0])
+        # Each thread costs one more gradient to add up, which must not outweigh its work.
+        useful = len(data.states) * len(data.reads) // data.shape[0]
         threads = max(1, min(threads, useful, len(data.states) // _TOKENS_PER_THREAD))
         self._data = data
         self._shares = even_shares(data.starts, threads)
@@ -71,9 +70,11 @@ def _accumulate(
         loss += likelihood_gradient(work, gold, matrices, width)
         for t in range(length):
             change = load(work.score_gradient, t, width)
-            for template in range(data.states.shape[1]):
-                row = data.states[start + t, template]
-                store(gradient, row, load(gradient, row, width) + change)
+            for template in range(len(data.reads)):
+                feature = state_feature(data, start + t, template)
+                if feature:
+                    row = feature + data.reads[template, 1]
+                    store(gradient, row, load(gradient, row, width) + change)
         first, _ = transition_range(data, sentence)
         for t in range(matrices):
             for template in range(data.transitions.shape[1]):

@@ -9,8 +9,8 @@ from hancrf.crf.arrays import Offsets, Reals
 from hancrf.crf.dataset import Dataset, score_sentence
 from hancrf.crf.jit import kernel
 from hancrf.crf.lanes import Width, width_of
-from hancrf.crf.optimisers.gradient import Workspace, add_path
-from hancrf.crf.optimisers.online import Learner, averaged_passes, descend
+from hancrf.crf.optimisers.gradient import Workspace, add_path, workspace_for
+from hancrf.crf.optimisers.online import averaged_passes, descend
 from hancrf.crf.optimisers.step import Step
 from hancrf.crf.recurrences import viterbi
 
@@ -23,10 +23,12 @@ class Perceptron:
     seed: int = 0
 
     def steps(self, data: Dataset, threads: int) -> Iterator[Step]:
-        def learn(learner: Learner, sentences: Offsets) -> float:
-            return _learn(data, sentences, learner.weights, learner.work, width_of(data.shape[1]))
+        work, width = workspace_for(data, np.float32), width_of(data.shape[1])
 
-        return averaged_passes(data, learn, self.passes, 1, self.seed, threads)
+        def learn(sentences: Offsets, weights: Reals) -> float:
+            return _learn(data, sentences, weights, work, width)
+
+        return averaged_passes(data, learn, self.passes, self.seed)
 
 
 @kernel
@@ -44,6 +46,5 @@ def _learn(data: Dataset, sentences: Offsets, weights: Reals, work: Workspace, w
         work.edge_gradient[:matrices] = 0
         add_path(work, path, matrices, 1.0, width)
         add_path(work, gold, matrices, -1.0, width)
-        states = data.states[start : start + length]
-        descend(data, sentence, states, work, weights, no_squares, np.float32(1), width)
+        descend(data, sentence, work, weights, no_squares, 1.0, width)
     return mistakes

@@ -12,7 +12,7 @@ CharTableName = Annotated[
     str | None,
     typer.Option(
         "--char-table",
-        metavar="FILE|hanlp|none",
+        metavar="FILE|hanlp|portable|none",
         help="How the text of a HanLP or CRF++ model was normalised.",
     ),
 ]

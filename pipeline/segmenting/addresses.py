@@ -79,14 +79,14 @@ def next_address(points: Ids, at: int) -> tuple[int, int]:
             continue
         end = _skip(points, at, _MAILBOX)
         after = points[end] if end + 1 < len(points) else 0
-        if after == _COLON and points[end + 1] == _SLASH and _is(points, end - 1, _WORD):
-            if end + 2 < len(points) and points[end + 2] == _SLASH:
-                scheme = end - 1
-                while scheme > at and _is(points, scheme - 1, _WORD):
-                    scheme -= 1
-                while scheme < end - 1 and not _is(points, scheme, _LETTER):
-                    scheme += 1
-                return scheme, _url_end(points, end)
+        slashes = end + 2 < len(points) and points[end + 1] == points[end + 2] == _SLASH
+        if after == _COLON and slashes and _is(points, end - 1, _WORD):
+            scheme = end - 1
+            while scheme > at and _is(points, scheme - 1, _WORD):
+                scheme -= 1
+            while scheme < end - 1 and not _is(points, scheme, _LETTER):
+                scheme += 1
+            return scheme, _url_end(points, end)
         host = end + 1 if after == _AT else at
         stop = _host_end(points, host, after == _AT)
         if stop > host:

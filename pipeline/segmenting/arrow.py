@@ -29,9 +29,8 @@ def cut_arrow(cutter: Cutter, texts: Any, exact: bool, threads: int) -> Any:
     if not len(texts):
         return pa.array([], words_type)
 
-    _, offset_buffer, data_buffer = (
-        filled := texts.cast(pa.large_string()).fill_null("")
-    ).buffers()
+    filled = texts.cast(pa.large_string()).fill_null("")
+    _, offset_buffer, data_buffer = filled.buffers()
     offsets = np.frombuffer(offset_buffer, np.int64)[filled.offset :][: len(filled) + 1]
     data = np.frombuffer(data_buffer or b"", np.uint8)
     data.flags.writeable = False  # one type, whoever owns the buffer, and so one compilation

@@ -80,7 +80,7 @@ class Cutter(NamedTuple):
         longest = int((cuts.stops - cuts.starts).max(initial=0))
         probabilities = np.empty(len(cuts.spans))
         work = workspace_for(self.tables, longest)
-        weigh_words(*self, *cuts, bool(exact), work, probabilities)
+        weigh_words(self.tables, self.dictionary, *cuts, bool(exact), work, probabilities)
         return probabilities
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hancrf.crf.arrays import Bytes, Flags, Ids, Reals, code_points, offsets_of
+from hancrf.crf.arrays import Bytes, Flags, Ids, Offsets, Reals, code_points, offsets_of
 from hancrf.crf.errors import HancrfError
 from hancrf.crf.jit import kernel, subroutine
 from hancrf.crf.lanes import load, store, width_of
@@ -23,14 +23,14 @@ from hancrf.segmenting.safeguards import CUT, JOIN, forbid_against
 MAX_ENTRY_LENGTH = 1000
 
 _ROW = width_of(4)
-_IS_ENTRY, _GOES_ON = 1, 2
+IS_ENTRY, GOES_ON = 1, 2
 
 
 class Dictionary(NamedTuple):
     """A trie over code points. A first character is its own node, so it needs no look-up."""
 
     pairs: Table
-    nodes: Bytes  # _IS_ENTRY and _GOES_ON
+    nodes: Bytes  # IS_ENTRY and GOES_ON
 
 
 def compile_dictionary(entries: Sequence[str]) -> Dictionary:
@@ -41,43 +41,40 @@ def compile_dictionary(entries: Sequence[str]) -> Dictionary:
     lengths = np.fromiter(map(len, entries), np.int64, len(entries))
     if lengths.max(initial=0) > MAX_ENTRY_LENGTH:
         raise HancrfError(
-            f"dictionary entry {entries[lengths.argmax()][:20]!r}… is over the limit of "
+            f"dictionary entry {max(entries, key=len)[:20]!r}… is over the limit of "
             f"{MAX_ENTRY_LENGTH:,} characters; give one word a line"
         )
-    points, at, left = (
-        code_points(text),
-        offsets_of(lengths)[:-1][lengths > 0],
-        lengths[lengths > 0],
-    )
+    left = lengths[lengths > 0]
+    points, at = code_points(text), offsets_of(left)[:-1]
     numbering = PairNumbering(len(points) - len(at))
     nodes = np.zeros(CODE_POINTS + len(points) + 1, np.uint8)
     reached = points[at]
     while len(at):
         goes_on = left > 1
-        nodes[reached[~goes_on]] |= _IS_ENTRY
+        nodes[reached[~goes_on]] |= IS_ENTRY
         reached, at, left = reached[goes_on], at[goes_on] + 1, left[goes_on] - 1
-        nodes[reached] |= _GOES_ON
+        nodes[reached] |= GOES_ON
         reached = numbering.number(reached, points[at]) + CODE_POINTS
     return Dictionary(numbering.table, nodes)
 
 
 @subroutine
-def _match(dictionary: Dictionary, points: Ids, origins: Ids, rules: Bytes, found: Ids) -> int:
+def _match(dictionary: Dictionary, points: Ids, origins: Ids, rules: Bytes, found: Offsets) -> int:
     """Count the entries in the text, and list as many as fit: (first token, stop token)."""
     count, length = 0, len(origins)
     for first in range(length):
         if rules[first] == JOIN:
             continue
-        node = np.int64(points[origins[first]])
+        node = points[origins[first]]
         for stop in range(first + 1, length + 1):
-            if dictionary.nodes[node] & _IS_ENTRY and (stop == length or rules[stop] != JOIN):
+            if dictionary.nodes[node] & IS_ENTRY and (stop == length or rules[stop] != JOIN):
                 if count < len(found):
                     found[count, 0], found[count, 1] = first, stop
                 count += 1
             if stop == length or rules[stop] == CUT:
                 break
             if origins[stop] != origins[stop - 1]:  # else one character's second UTF-16 unit
-                if not dictionary.nodes[node] & _GOES_ON:
+                if not dictionary.nodes[node] & GOES_ON:
                     break
                 node = find(dictionary.pairs, node, points[origins[stop]]) + CODE_POINTS
     return count
@@ -120,10 +117,10 @@ def impose_entries(
     label_of: Bytes,
 ) -> None:
     length = len(scores)
-    matches = np.empty((0, 2), np.int32)
+    matches = np.empty((0, 2), np.int64)
     count = 2 * length
     while count > len(matches):
-        matches = np.empty((count, 2), np.int32)
+        matches = np.empty((count, 2), np.int64)
         count = _match(dictionary, points, origins[:length], rules, matches)
     if not count:
         return
@@ -145,7 +142,7 @@ def impose_entries(
     stride = 1 if len(edges) > 1 else 0
     ranked = [(0.0, 0, 0) for _ in range(0)]
     for match in range(count):
-        first, stop = np.int64(matches[match, 0]), np.int64(matches[match, 1])
+        first, stop = matches[match, 0], matches[match, 1]
         if _is_free(first, stop, taken):
             label = label_in_word(first, stop, first, label_of)
             score = prefixes[first, label]

@@ -50,6 +50,6 @@ def hold(value: Any) -> Held:
 
 
 def entry_point(function: Any, *examples: Any) -> Callable[..., Any]:
-    """A kernel compiled for arguments like these, which it no longer checks. A str stays as it is."""
+    """The kernel for arguments like these, which it no longer checks. A str stays as it is."""
     kinds = tuple(_OBJECT if isinstance(each, str) else numba.typeof(each) for each in examples)
     return function.compile(kinds)  # type: ignore[no-any-return]

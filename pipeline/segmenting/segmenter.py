@@ -65,7 +65,7 @@ class Segmenter:
     ) -> pyarrow.Array: ...
 
     def segment_batch(self, texts: Any, exact: bool = False, threads: int | None = None) -> Any:
-        """Each text's words, on every core. Arrow strings give Arrow lists, and keep their nulls."""
+        """Each text's words, on every core. Arrow strings give Arrow lists; nulls stay null."""
         if isinstance(texts, str):
             raise TypeError("segment_batch takes several texts; use segment for one")
         if type(texts).__module__.startswith("pyarrow"):

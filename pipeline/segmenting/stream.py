@@ -45,7 +45,7 @@ class LineCutter:
 
     def _json_lines(self, lines: str, cuts: Cuts) -> str:
         shifts = np.repeat(cuts.starts, np.diff(cuts.first_words))
-        columns = {"starts": cuts.spans[:, 0] - shifts, "ends": cuts.spans[:, 1] - shifts}
+        columns: dict[str, Any] = {"starts": cuts.spans[:, 0] - shifts, "ends": cuts.spans[:, 1] - shifts}
         if self.confidence:
             columns["confidences"] = self.cutter.word_probabilities(cuts, self.exact).round(6)
         listed = {name: values.tolist() for name, values in columns.items()}

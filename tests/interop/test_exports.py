@@ -1,6 +1,7 @@
 """Each of HanLP's traps: an export cuts in its real target as it does here, or is refused."""
 
 import random
+import shutil
 import subprocess
 from dataclasses import replace
 
@@ -47,6 +48,7 @@ def texts(alphabet, count=150):
     return ["".join(rng.choices(alphabet, k=rng.randint(1, 12))) for _ in range(count)]
 
 
+CONTESTED = "猛勐拾十乾干衊蔑糸丝草艹茶"  # the two builds of HanLP 1.8.6 fold these differently
 LINES = texts("茶叶綠绿01１_Bb-+/! \u3000") + texts("茶01")
 
 
@@ -72,7 +74,7 @@ def test_rewritten_models_read_back_with_the_same_cut(models, tmp_path):
 
 
 def test_real_hanlp_cuts_every_export_as_here(models, random_model, real_hanlp, tmp_path):
-    lines = LINES + texts("猛勐拾十乾干衊蔑糸丝草艹茶")
+    lines = LINES + texts(CONTESTED)
     models = models | {"both builds": random_model(TRAPS["plain"], lines, table=joint_table())}
     paths, expected = [], []
     for number, (name, model) in enumerate(models.items()):
@@ -84,6 +86,21 @@ def test_real_hanlp_cuts_every_export_as_here(models, random_model, real_hanlp, 
     for path, run, (name, cuts) in zip(paths, runs, expected, strict=True):
         assert run.cuts == cuts, (name, path)
     assert not list(tmp_path.glob("*.txt.bin"))
+
+
+def test_the_joint_table_holds_in_a_release_with_its_data_folder(
+    random_model, real_hanlp, shared, tmp_path, monkeypatch
+):
+    lines = texts(CONTESTED)
+    model = random_model(TRAPS["plain"], lines, table=joint_table())
+    write_model(model, tmp_path / "m.bin", "hanlp-bin")
+    (tmp_path / "data/dictionary/other").mkdir(parents=True)
+    shutil.copyfile(shared / "data/CharTable.txt", tmp_path / "data/dictionary/other/CharTable.txt")
+    monkeypatch.setenv("HANLP_JAR_PATH", str(shutil.copyfile(real_hanlp.jar, tmp_path / "h.jar")))
+    monkeypatch.delenv("HANLP_STATIC_ROOT", raising=False)
+    (run,) = run_hanlp([tmp_path / "m.bin"], lines)
+    assert np.array_equal(run.char_table, hanlp_table())
+    assert run.cuts == cuts_of(model, lines)
 
 
 def test_a_bin_that_fell_into_the_traps_is_read_as_hanlp_runs_it(

@@ -1,0 +1,44 @@
+"""Several optimisers side by side, one to a core. The result is a weighted sum of theirs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from hancrf.crf.arrays import Offsets, Reals
+from hancrf.crf.dataset import Dataset
+from hancrf.crf.optimisers.step import Optimiser, Step
+from hancrf.crf.threads import map_in_order
+
+
+class Member(NamedTuple):
+    share: float
+    optimiser: Optimiser
+    reads: Offsets | None = None  # the templates that it sees, if not all
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """The members must take the same number of steps. Threads do not change the result."""
+
+    members: Sequence[Member]
+
+    def steps(self, data: Dataset, threads: int) -> Iterator[Step]:
+        runs = [
+            optimiser.steps(data if reads is None else data._replace(reads=reads), 1)
+            for _, optimiser, reads in self.members
+        ]
+        while True:
+            step = self._mix(list(map_in_order(next, runs, min(threads, len(runs)))))
+            yield step
+            if step.stop_reason:
+                return
+
+    def _mix(self, steps: list[Step]) -> Step:
+        shares = [(member.share, step) for member, step in zip(self.members, steps, strict=True)]
+
+        def weights() -> Reals:
+            return np.asarray(sum(share * step.weights() for share, step in shares))
+
+        return replace(steps[0], loss=sum(share * step.loss for share, step in shares), weights=weights)

@@ -1,0 +1,148 @@
+"""Trains with class and lexicon factors, then adds their weights into plain n-gram keys.
+
+Two models are trained and summed. One has every factor. The other has no lexical ones, and so
+keeps what it learns about the words that no lexicon has.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hancrf.corpora.corpus import Corpus
+from hancrf.crf.arrays import Ids, Reals, Weights
+from hancrf.crf.columns import Column, feature_matrix
+from hancrf.crf.dataset import Dataset
+from hancrf.crf.model import CharTable
+from hancrf.crf.ngrams import Ngrams
+from hancrf.crf.template import MAX_REACH, Template, by_shape, reach_of
+from hancrf.crf.threads import map_in_order
+from hancrf.interop.rewriting import leading_texts_clash
+from hancrf.segmenting.labels import LABELS, labels_of
+from hancrf.training.factors import factors_for
+from hancrf.training.statistics import Statistics, TrainingText
+
+_ZERO_ROWS = 2 * MAX_REACH + 4  # an absent feature reads one of these for each shift
+_LIKELY_GRAM_USES = 0.5  # what a key is worth that the corpus lacks
+
+
+class _Block(NamedTuple):
+    """One factor's weights: for each code from 1, a row for each of its templates."""
+
+    templates: list[Template]
+    is_lexical: bool
+    held_out: Ids  # each sighting's code
+    final: Ids  # each key's code
+
+    @property
+    def size(self) -> int:
+        return len(self.templates) * int(max(self.held_out.max(initial=0), self.final.max(initial=0)))
+
+    def rows(self, codes: Ids, first_row: int) -> Ids:
+        return (first_row + len(self.templates) * (codes - 1)) * (codes > 0)
+
+
+class _Group(NamedTuple):
+    """The templates of one shape."""
+
+    templates: list[Template]
+    grams: Ids
+    uses: Reals
+    blocks: list[tuple[list[Template], Ids]]  # each block's templates, and each key's first row
+
+
+def can_fold(templates: Sequence[Template]) -> bool:
+    """Whether every key belongs to one n-gram of one template, with a bare B beside them."""
+    states = [template for template in templates if not template.is_transition]
+    return (
+        [template.text for template in templates if template.is_transition] == ["B"]
+        and bool(states)
+        and all(template.cells for template in states)
+        and len({template.rows for template in states}) == len(states)
+        and not leading_texts_clash(states)
+    )
+
+
+class Folding:
+    def __init__(
+        self,
+        corpus: Corpus,
+        entries: Corpus,
+        table: CharTable | None,
+        templates: Sequence[Template],
+        for_words_only: Sequence[Template],
+        threads: int,
+    ) -> None:
+        """`for_words_only` are the templates that get keys only where a known word has them."""
+        self._states = [template for template in templates if not template.is_transition]
+        text = TrainingText(corpus, entries, table, max(reach_of(templates), 1))
+
+        def describe(group: list[Template]) -> tuple[Ids, Ids, Reals, list[_Block]]:
+            only_in_words = group[0] in for_words_only
+            statistics = text.statistics(group[0].shape, only_in_words)
+            blocks = _blocks(group, statistics, only_in_words, len(entries) > 0)
+            final = statistics.final
+            return statistics.sightings, final.grams.T, final.seen + _LIKELY_GRAM_USES, blocks
+
+        groups = list(by_shape(self._states).values())
+        for group in groups:
+            text.padded.numbered(group[0].shape)  # shapes build on each other, so not on threads
+        columns: list[Column] = []
+        reads, is_lexical, self._groups = [], [], []
+        row = _ZERO_ROWS
+        described = map_in_order(describe, groups, threads)
+        for group, (sightings, grams, uses, blocks) in zip(groups, described, strict=True):
+            self._groups.append(_Group(group, grams, uses, []))
+            for block in blocks if len(grams) else []:
+                held_out = block.rows(block.held_out, row)
+                held_out[0] = 0
+                for offset, template in enumerate(block.templates):
+                    reads.append((template.shift, len(columns), offset))
+                    is_lexical.append(block.is_lexical)
+                columns.append(Column(sightings, 0, held_out))
+                self._groups[-1].blocks.append((block.templates, block.rows(block.final, row)))
+                row += -(-block.size // 4) * 4
+
+        shifts, indices, offsets = np.array(reads, np.int64).T
+        self.data = Dataset(
+            starts=text.starts,
+            gap=text.gap,
+            states=feature_matrix(columns, np.arange(text.lines, dtype=np.int32), threads),
+            reads=np.column_stack([shifts * len(columns) + indices, offsets]),
+            transitions=np.array([[row]], np.int32),
+            labels=labels_of(text.begins_word[: text.lines]).astype(np.uint8),
+            shape=(row + len(LABELS), len(LABELS)),
+        )
+        self.reads_without_lexicon = self.data.reads[~np.array(is_lexical)]
+
+    def fold(self, weights: Reals) -> tuple[list[Ngrams], list[Reals], Weights]:
+        """Each template's keys, how much the corpus uses each, and the transition matrix."""
+        folded = {}
+        for group in self._groups:
+            for template in group.templates:
+                summed = np.zeros((len(group.grams), len(LABELS)), np.float32)
+                for templates, rows in group.blocks:
+                    if template in templates:
+                        summed += weights[templates.index(template) :].take(rows, axis=0)
+                folded[template] = Ngrams(template, group.grams, summed), group.uses
+        parts, uses = zip(*(folded[template] for template in self._states), strict=True)
+        return list(parts), list(uses), weights[-len(LABELS) :].astype(np.float32)
+
+
+def _blocks(
+    group: list[Template], statistics: Statistics, only_in_words: bool, has_lexicon: bool
+) -> list[_Block]:
+    blocks = []
+    if not only_in_words:
+        # The n-gram itself, for those that the corpus has.
+        itself = np.arange(1, statistics.final.grams.shape[1] + 1, dtype=np.int32)
+        itself[statistics.gram_of.max() + 1 :] = 0
+        blocks.append(_Block(group, False, statistics.gram_of + 1, itself))
+    for factor in factors_for(group[0].shape, has_lexicon):
+        templates = [each for each in group if not factor.is_local or 0 in each.rows]
+        held_out, final = (
+            factor.code(evidence).astype(np.int32)
+            for evidence in (statistics.held_out, statistics.final)
+        )
+        blocks.append(_Block(templates, factor.is_lexical, held_out, final))
+    return blocks
