@@ -72,7 +72,8 @@ class _Search:
         self._scale: Reals = np.repeat((curvatures**_SCALE_POWER).astype(dtype), data.shape[1])
         self._history = History(len(self._scale), threads, dtype)
         self._weights, self._trial, self._smooth_gradient = (
- np.zeros_like(self._scale) for _ in range(3))
+            np.zeros_like(self._scale) for _ in range(3)
+        )
         self._accept(*self._likelihood.evaluate(self._trial, self._count_errors))
 
     def weights(self) -> Reals:

@@ -41,4 +41,5 @@ class Mixture:
         def weights() -> Reals:
             return np.asarray(sum(share * step.weights() for share, step in shares))
 
-        return replace(steps[0], loss=sum(share * step.loss for share, step in shares), weights=weights)
+        loss = sum(share * step.loss for share, step in shares)
+        return replace(steps[0], loss=loss, weights=weights)

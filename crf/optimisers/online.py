@@ -51,7 +51,13 @@ def averaged_passes(
 
 @subroutine
 def _step(
-    weights: Reals, squares: Reals, row: int, gradient: Row, square: float, rate: float, width: Width
+    weights: Reals,
+    squares: Reals,
+    row: int,
+    gradient: Row,
+    square: float,
+    rate: float,
+    width: Width,
 ) -> None:
     size = np.float32(rate)
     if len(squares):
