@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from hancrf.cli import compare, convert, crfpp, data, evaluate, explain, segment
+from hancrf.cli import compare, convert, crfpp, data, evaluate, explain, segment, train
 from hancrf.cli.terminal import say
 from hancrf.crf.errors import HancrfError
 
@@ -17,6 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(data.data)
+app.command()(train.train)
 app.command()(segment.segment)
 app.command()(convert.convert)
 app.command()(compare.compare)

@@ -4,22 +4,23 @@ Two models are trained and summed. One has every factor. The other has no lexica
 keeps what it learns about the words that no lexicon has.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.crf.arrays import Ids, Reals, Weights
+from hancrf.crf.arrays import Ids, Reals
 from hancrf.crf.columns import Column, feature_matrix
 from hancrf.crf.dataset import Dataset
-from hancrf.crf.model import CharTable
-from hancrf.crf.ngrams import Ngrams
+from hancrf.crf.model import CharTable, Model
+from hancrf.crf.ngrams import Ngrams, model_of_ngrams
 from hancrf.crf.template import MAX_REACH, Template, by_shape, reach_of
 from hancrf.crf.threads import map_in_order
 from hancrf.interop.rewriting import leading_texts_clash
 from hancrf.segmenting.labels import LABELS, labels_of
 from hancrf.training.factors import factors_for
+from hancrf.training.pruning import importance
 from hancrf.training.statistics import Statistics, TrainingText
 
 _ZERO_ROWS = 2 * MAX_REACH + 4  # an absent feature reads one of these for each shift
@@ -36,7 +37,9 @@ class _Block(NamedTuple):
 
     @property
     def size(self) -> int:
-        return len(self.templates) * int(max(self.held_out.max(initial=0), self.final.max(initial=0)))
+        return len(self.templates) * int(
+            max(self.held_out.max(initial=0), self.final.max(initial=0))
+        )
 
     def rows(self, codes: Ids, first_row: int) -> Ids:
         return (first_row + len(self.templates) * (codes - 1)) * (codes > 0)
@@ -115,18 +118,27 @@ class Folding:
         )
         self.reads_without_lexicon = self.data.reads[~np.array(is_lexical)]
 
-    def fold(self, weights: Reals) -> tuple[list[Ngrams], list[Reals], Weights]:
-        """Each template's keys, how much the corpus uses each, and the transition matrix."""
-        folded = {}
+    def model(self, weights: Reals, least_importance: float) -> Model:
+        parts = {}
+        for part, importances in self._fold(weights):
+            kept = np.flatnonzero(importances >= least_importance)
+            grams, rows = part.grams[kept], part.weights.take(kept, axis=0)
+            parts[part.template] = Ngrams(part.template, grams, rows)
+        matrix = weights[-len(LABELS) :].astype(np.float32)
+        return model_of_ngrams(LABELS, map(parts.__getitem__, self._states), matrix)
+
+    def importance(self, weights: Reals) -> Reals:
+        return np.concatenate([importances for _, importances in self._fold(weights)])
+
+    def _fold(self, weights: Reals) -> Iterator[tuple[Ngrams, Reals]]:
+        """Each template's keys with the sum of their factors' weights, and their importance."""
         for group in self._groups:
             for template in group.templates:
                 summed = np.zeros((len(group.grams), len(LABELS)), np.float32)
                 for templates, rows in group.blocks:
                     if template in templates:
                         summed += weights[templates.index(template) :].take(rows, axis=0)
-                folded[template] = Ngrams(template, group.grams, summed), group.uses
-        parts, uses = zip(*(folded[template] for template in self._states), strict=True)
-        return list(parts), list(uses), weights[-len(LABELS) :].astype(np.float32)
+                yield Ngrams(template, group.grams, summed), importance(summed, group.uses)
 
 
 def _blocks(

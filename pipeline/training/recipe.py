@@ -12,4 +12,7 @@ from hancrf.crf.optimisers.step import Optimiser
 class Recipe(NamedTuple):
     data: Dataset
     optimiser: Optimiser
-    model_of: Callable[[Reals], Model]
+    # From weights, and the importance below which a key is dropped.
+    model_of: Callable[[Reals, float], Model]
+    importance: Callable[[Reals], Reals]  # of every key
+    least_importance: float = 0.0  # the default cut-off

@@ -63,7 +63,9 @@ class Statistics:
 class TrainingText:
     """The corpus followed by the user's entries, normalised and padded."""
 
-    def __init__(self, corpus: Corpus, entries: Corpus, table: CharTable | None, reach: int) -> None:
+    def __init__(
+        self, corpus: Corpus, entries: Corpus, table: CharTable | None, reach: int
+    ) -> None:
         both = Corpus.concatenate([corpus, entries])
         symbols = normalise(both.characters, table)[:, np.newaxis]
         self.padded = PaddedText(symbols, both.starts, reach)

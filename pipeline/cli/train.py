@@ -1,0 +1,123 @@
+"""`hancrf train`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hancrf.cli.options import CharTableName, Encoding, Threads
+from hancrf.cli.terminal import say
+from hancrf.crf.errors import HancrfError
+
+if TYPE_CHECKING:
+    from hancrf.crf.optimisers.step import Step
+
+_MEGABYTE = 1_000_000
+_STATUS_AFTER_CTRL_C = 130
+
+
+def train(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The model file to write.", show_default=False)
+    ],
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(help="Segmented text: files, folders or -.", show_default=False),
+    ] = None,
+    corpus: Annotated[
+        str | None,
+        typer.Option(metavar="msr|pku|cityu|as|pku98", help="A corpus that `hancrf data` knows."),
+    ] = None,
+    preset: Annotated[
+        str, typer.Option(metavar="standard|accurate|classic|perceptron", help="The recipe.")
+    ] = "standard",
+    template: Annotated[
+        Path | None, typer.Option(help="CRF++ templates in place of the preset's.")
+    ] = None,
+    lexicon: Annotated[
+        Path | None, typer.Option(help="A word list to fold into the model as evidence.")
+    ] = None,
+    init: Annotated[
+        Path | None, typer.Option(help="A model in any format to continue from.")
+    ] = None,
+    dev: Annotated[
+        Path | None, typer.Option(help="Segmented text to score each pass on; the best is kept.")
+    ] = None,
+    max_size: Annotated[
+        float | None,
+        typer.Option(min=0, max=1e6, metavar="MB", help="The most that HanLP's .bin may take."),
+    ] = None,
+    format: Annotated[
+        str | None, typer.Option(metavar="words|pos|bmes|conllu", help="Default: by content.")
+    ] = None,
+    encoding: Encoding = "utf-8",
+    char_table: CharTableName = None,
+    threads: Threads = None,
+    seed: Annotated[int, typer.Option(min=0, help="For the order of the sentences.")] = 0,
+) -> None:
+    """Learn a segmenter from segmented text."""
+    from hancrf.datasets.catalogue import prepare
+    from hancrf.interop.files import check_output
+    from hancrf.segmenting.segmenter import load
+    from hancrf.training import trainer
+
+    if bool(files) == bool(corpus):
+        raise HancrfError("give either files of segmented text or --corpus NAME")
+    if char_table and not init:
+        raise HancrfError("--char-table describes the model of --init; give one, or leave it out")
+    check_output(output, *files or [], *filter(None, (template, lexicon, init, dev)))
+    named = prepare(corpus) if corpus else None
+    if named:
+        say(f"corpus: {named.title}")
+    status = 0
+    try:
+        with _progress_bar() as progress:
+            segmenter = trainer.train(
+                named.train
+                if named
+                else [file if file == "-" else Path(file) for file in files or []],
+                preset=preset,
+                template=template,
+                lexicon=lexicon,
+                init=load(init, char_table, encoding) if init else None,
+                dev=dev,
+                max_size=None if max_size is None else int(max_size * _MEGABYTE),
+                threads=threads,
+                seed=seed,
+                format=format,
+                encoding=encoding,
+                report=say,
+                progress=progress,
+            )
+    except trainer.Interrupted as interruption:
+        say("stopped: interrupted")
+        segmenter, output = interruption.segmenter, _interrupted_name(output)
+        status = _STATUS_AFTER_CTRL_C
+    if named:
+        segmenter.model.metadata["training"] |= {"corpus": named.name, "official": named.official}
+    segmenter.save(output)
+    say(f"wrote {output} ({len(segmenter.model.state_keys):,} keys)")
+    raise typer.Exit(status)
+
+
+def _interrupted_name(output: Path) -> Path:
+    marks = (f"interrupted-{number}" if number > 1 else "interrupted" for number in count(1))
+    names = (output.with_name(f"{output.stem}.{mark}{output.suffix}") for mark in marks)
+    return next(name for name in names if not name.exists())
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[["Step"], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("training", total=None)
+        yield lambda step: bar.update(task, completed=step.done, total=step.planned)

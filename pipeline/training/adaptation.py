@@ -1,0 +1,97 @@
+"""Continues from a model: its scores stay fixed, and training learns what to add to them.
+
+So every key that the new corpus does not have keeps the weights that it had.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hancrf.corpora.corpus import Corpus, positions_in
+from hancrf.crf.arrays import Reals
+from hancrf.crf.dataset import Dataset
+from hancrf.crf.keys import spell_keys
+from hancrf.crf.model import Model
+from hancrf.crf.ngrams import Ngrams, character_vocabulary, ngrams_of
+from hancrf.crf.strings import Strings
+from hancrf.crf.table import number_rows
+from hancrf.crf.tagger import Tagger
+from hancrf.crf.tokens import Tokens
+from hancrf.interop.char_table import normalise
+from hancrf.interop.rewriting import Cells, template_of
+from hancrf.segmenting.labels import LABELS
+from hancrf.training.recipe import Recipe
+
+_SIZE = len(LABELS)
+
+
+def continuing_from(base: Model, recipe: Recipe, corpus: Corpus) -> Recipe:
+    """The recipe must use the base's character table."""
+    tokens = Tokens.of_characters(normalise(corpus.characters, base.char_table), corpus.starts)
+
+    def model_of(weights: Reals, least_importance: float) -> Model:
+        return sum_of(base, recipe.model_of(weights, least_importance))
+
+    return recipe._replace(data=_with_prior(recipe.data, sum_of(base), tokens), model_of=model_of)
+
+
+def _with_prior(data: Dataset, base: Model, tokens: Tokens) -> Dataset:
+    lattices = list(Tagger(base).lattices(tokens))
+    lines = len(data.states)
+    scores = np.zeros((lines, _SIZE), np.float32)
+    scores[positions_in(data.starts[:-1], np.diff(tokens.starts))] = np.concatenate(
+        [lattice.scores for lattice in lattices]
+    )
+    if len(data.transitions) == 1 and not any(each.cells for each in base.transition_templates):
+        matrix = base.transition_weights.sum(axis=0, keepdims=True)
+        return data._replace(prior_scores=scores, prior_edges=matrix)
+    edges = np.zeros((lines, _SIZE, _SIZE), np.float32)
+    for start, lattice in zip(data.starts.tolist(), lattices, strict=False):
+        edges[start + 1 : start + len(lattice.scores)] = lattice.transitions
+    transitions = np.repeat(data.transitions, lines // len(data.transitions), axis=0)
+    return data._replace(prior_scores=scores, prior_edges=edges, transitions=transitions)
+
+
+def sum_of(*models: Model) -> Model:
+    """A model that scores each path with the sum of these segmenters' scores."""
+    parts = [part for model in models for part in _parts(model)]
+    states = _merged([part for part in parts if not part.template.is_transition], "U")
+    transitions = _merged([part for part in parts if part.template.is_transition], "B")
+    return Model(
+        LABELS,
+        tuple(part.template for part in states + transitions),
+        *_keys_and_weights(states, (_SIZE,)),
+        *_keys_and_weights(transitions, (_SIZE, _SIZE)),
+    )
+
+
+def _parts(model: Model) -> Iterator[Ngrams]:
+    order = [model.labels.index(label) for label in LABELS]
+    for template in model.templates:
+        part = ngrams_of(model, template)
+        weights = part.weights
+        for axis in range(1, weights.ndim):
+            weights = weights.take(order, axis=axis)
+        yield Ngrams(template, part.grams, weights)
+
+
+def _merged(parts: list[Ngrams], letter: str) -> list[Ngrams]:
+    """One template for all that read the same cells."""
+    groups: dict[Cells, list[Ngrams]] = {}
+    for part in sorted(parts, key=lambda part: len(part.template.cells)):
+        groups.setdefault(part.template.cells, []).append(part)
+    merged = []
+    for index, (cells, group) in enumerate(groups.items()):
+        ids, grams = number_rows(np.concatenate([part.grams for part in group]))
+        rows = np.concatenate([part.weights for part in group])
+        weights = np.zeros((len(grams), *rows.shape[1:]), np.float32)
+        np.add.at(weights, ids, rows)
+        name = "B" if letter == "B" and not cells else f"{letter}{index:02}:"
+        merged.append(Ngrams(template_of((name, *[""] * len(cells)), cells), grams, weights))
+    return merged
+
+
+def _keys_and_weights(parts: list[Ngrams], shape: tuple[int, ...]) -> tuple[Strings, Reals]:
+    keys = [spell_keys(part.template, *character_vocabulary(part.grams)) for part in parts]
+    weights = [np.empty((0, *shape), np.float32), *(part.weights for part in parts)]
+    return Strings.concatenate(keys), np.concatenate(weights)
