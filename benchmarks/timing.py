@@ -1,9 +1,31 @@
-"""How the benchmarks time a call."""
+"""How the benchmarks time a call, and a whole process."""
 
+import os
+import subprocess
+import sys
 import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+# A child's peak memory starts at its parent's, so a small process stands between them.
+_LAUNCHER = """\
+import os, sys, time
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+start = time.perf_counter()
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+print(time.perf_counter() - start, usage.ru_maxrss)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+_BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
-def best_seconds(work, runs=3):
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # peak resident memory
+
+
+def best_seconds(work: Callable[[], object], runs: int = 3) -> float:
     """The fastest of a few runs, which leaves out compiling and most of the machine's noise."""
     times = []
     for _ in range(runs):
@@ -11,3 +33,28 @@ def best_seconds(work, runs=3):
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def hancrf_command(*arguments: object) -> list[str]:
+    return [sys.executable, "-m", "hancrf", *map(str, arguments)]
+
+
+def process_cost(
+    command: Sequence[str], runs: int = 1, settings: Mapping[str, str] | None = None
+) -> Cost:
+    """The fastest run of a command, from start to exit. `settings` adds to its environment."""
+    costs = []
+    for _ in range(runs):
+        child = subprocess.run(
+            [sys.executable, "-S", "-c", _LAUNCHER, *command],
+            env={**os.environ, **(settings or {})},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+        )
+        if child.returncode:
+            raise SystemExit(
+                f"{' '.join(command)} failed:\n{child.stderr.decode(errors='replace')}"
+            )
+        seconds, peak = map(float, child.stdout.split())
+        costs.append(Cost(seconds, peak * _BYTES_PER_RSS_UNIT / 1e6))
+    return min(costs)

@@ -1,0 +1,77 @@
+"""Shows how time and memory grow with ten times the corpus, and with a line ten times as long.
+
+It writes its table into docs/speed.md.
+"""
+
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from inputs import unseen_lines, write_lines, write_shuffled, write_warm_up
+from page import Table, parser_of, times
+from timing import Cost, hancrf_command, process_cost
+
+from hancrf import HancrfError
+from hancrf.corpora.corpus import Corpus
+from hancrf.corpora.reading import read_corpus
+from hancrf.datasets.catalogue import prepare
+from hancrf.interop.models import read_model
+
+FACTOR, KEPT_CHARACTERS = 10, 500
+
+
+def write_variants(path: Path, corpus: Corpus, copies: int) -> Path:
+    """The corpus, then copies in which the rarer Han characters trade places, making new words."""
+    points, counts = np.unique(corpus.characters, return_counts=True)
+    ranked = points[np.argsort(-counts, kind="stable")]
+    rare = ranked[(ranked >= ord("一")) & (ranked <= ord("龥"))][KEPT_CHARACTERS:]
+    random, table = np.random.default_rng(0), np.arange(points[-1] + 1, dtype=np.int32)
+    with path.open("w", encoding="utf-8") as stream:
+        for _ in range(copies):
+            stream.write(replace(corpus, characters=table[corpus.characters]).spaced_text())
+            table[rare] = random.permutation(rare)
+    return path
+
+
+def main(folder: Path) -> None:
+    parser = parser_of(__doc__)
+    parser.add_argument("--megabytes", type=float, default=100, help="the size of the long line")
+    options = parser.parse_args()
+    corpus = prepare(options.corpus)
+    text, (lines, _) = read_corpus(corpus.train), unseen_lines(corpus)
+    header = ("Command", "Input", "s", "Growth", "Peak MB", "Growth")
+    table = Table(options.page, "scaling", f"Preset `standard`; corpus: {corpus.title}.", *header)
+    smaller: dict[str, Cost] = {}
+
+    def add(command: str, size: str, cost: Cost) -> None:
+        first = smaller.setdefault(command, cost)
+        seconds = f"{cost.seconds:.1f}", times(cost.seconds / first.seconds)
+        memory = f"{cost.megabytes:.0f}", times(cost.megabytes / first.megabytes)
+        table.add(f"`hancrf {command}`", size, *seconds, *memory)
+
+    def train(copies: int) -> Path:
+        source, model = write_variants(folder / "train", text, copies), folder / f"model{copies}"
+        cost = process_cost(hancrf_command("train", source, "-o", model))
+        keys = len(read_model(model).state_keys)
+        add("train", f"{copies * len(text.characters):,} characters; {keys:,} keys kept", cost)
+        return model
+
+    process_cost(hancrf_command("train", write_warm_up(folder / "few", text), "-o", folder / "out"))
+    model = train(1)
+    train(FACTOR)
+    line = write_lines(folder / "line", lines[:1])
+    segment = hancrf_command("segment", "-m", model, line, "-o", folder / "out")
+    process_cost(segment)  # fills Numba's cache
+    for megabytes in (options.megabytes / FACTOR, options.megabytes):
+        write_shuffled(line, lines, megabytes, line_end="")
+        add("segment", f"one line of {megabytes:g} MB", process_cost(segment))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            main(Path(scratch))
+        except HancrfError as error:
+            sys.exit(str(error))
