@@ -41,6 +41,8 @@ class Lattice:
             )
         if not (self.scores.max() < np.inf and self._edges.max() < np.inf):
             raise HancrfError("scores must be finite or -inf")
+        if length == 1:  # no step is taken, so it does not matter if all are forbidden
+            self._edges = np.zeros_like(self._edges)
         self._width = width_of(count)
 
     @property

@@ -1,6 +1,7 @@
 """Applies a model to tokens, for any labelling task."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -52,6 +53,8 @@ class Tagger:
 
     def _dataset(self, tokens: Tokens) -> Dataset:
         model = self.model
+        if not len(tokens):  # with no token to count them on, any number of columns is right
+            tokens = replace(tokens, symbols=np.empty((0, model.columns), np.int32))
         states, transitions = expand(tokens, model.templates)
         found = self._indices[0].find(states.keys), self._indices[1].find(transitions.keys)
         key_counts = len(model.state_keys), len(model.transition_keys)

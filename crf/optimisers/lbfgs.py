@@ -41,6 +41,8 @@ class Lbfgs:
     def __post_init__(self) -> None:
         if not (0 < self.cost < math.inf and self.tolerance > 0 and self.max_iterations > 0):
             raise HancrfError("the cost, the tolerance and the iteration limit must be positive")
+        if self.penalty not in ("l1", "l2"):
+            raise HancrfError(f"the penalty must be 'l1' or 'l2', not {self.penalty!r}")
 
     def steps(self, data: Dataset, threads: int) -> Iterator[Step]:
         search = _Search(self, data, threads)
