@@ -1,0 +1,74 @@
+"""The examples in the docs run, a page at a time: `python` blocks as code, `pycon` as doctests."""
+
+import doctest
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+import hancrf
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+BLOCK = re.compile(r"^```(python|pycon)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+PAGES = [
+    page.relative_to(CHECKOUT).as_posix()
+    for page in sorted([*CHECKOUT.glob("README*.md"), *CHECKOUT.glob("docs/*.md")])
+    if page.name != "spark.md" and BLOCK.search(page.read_text("utf-8"))  # tests/spark has Spark
+]
+
+CORPUS = """\
+商品 和 服务
+商品 和服 物美价廉
+服务 和 货币
+他 说 的 确实 在理
+我 爱 喝 绿茶 。
+她 买 了 红茶 和 咖啡 。
+我们 研究 生命 的 起源 。
+今天 北京 的 天气 很 好 。
+"""
+GOLD = "商品 和 服务\n我 爱 喝 红茶 。\n今天 上海 的 天气 很 好 。\n"
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    """What the examples take for granted."""
+    folder = tmp_path_factory.mktemp("examples")
+    texts = {
+        "corpus.txt": CORPUS * 5,
+        "gold.txt": GOLD,
+        "test.txt": GOLD.replace(" ", ""),
+        "words.txt": "\n".join(sorted(set(CORPUS.split()))),
+    }
+    for name, text in texts.items():
+        (folder / name).write_text(text, "utf-8")
+    hancrf.train(folder / "corpus.txt").save(folder / "news.hancrf")
+    return folder
+
+
+def run_examples(text, page):
+    names = {"__name__": "__main__"}
+    for block in BLOCK.finditer(text):
+        line = text.count("\n", 0, block.start(2))
+        if block[1] == "python":
+            exec(compile("\n" * line + block[2], page, "exec"), names)
+        else:
+            test = doctest.DocTestParser().get_doctest(block[2], names, page, page, line)
+            report = []
+            result = doctest.DocTestRunner(verbose=False).run(
+                test, out=report.append, clear_globs=False
+            )
+            assert result.attempted and not result.failed, "".join(report)
+            names = test.globs
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_examples(page, files, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(files, tmp_path / "page"))
+    run_examples((CHECKOUT / page).read_text("utf-8"), page)
+
+
+def test_a_wrong_example_fails():
+    page = "```python\none = 1\n```\n\n```pycon\n>>> one + 1\n3\n```\n"
+    with pytest.raises(AssertionError, match=r"Got:\s+2"):
+        run_examples(page, "wrong.md")
