@@ -17,7 +17,6 @@ from hancrf import HancrfError
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import read_corpus
 from hancrf.datasets.catalogue import prepare
-from hancrf.interop.models import read_model
 
 FACTOR, KEPT_CHARACTERS = 10, 500
 
@@ -54,8 +53,11 @@ def main(folder: Path) -> None:
     def train(copies: int) -> Path:
         source, model = write_variants(folder / "train", text, copies), folder / f"model{copies}"
         cost = process_cost(hancrf_command("train", source, "-o", model))
-        keys = len(read_model(model).state_keys)
-        add("train", f"{copies * len(text.characters):,} characters; {keys:,} keys kept", cost)
+        with source.open(encoding="utf-8") as stream:
+            words = len({word for sentence in stream for word in sentence.split()})
+        add(
+            "train", f"{copies * len(text.characters):,} characters; {words:,} distinct words", cost
+        )
         return model
 
     process_cost(hancrf_command("train", write_warm_up(folder / "few", text), "-o", folder / "out"))

@@ -21,7 +21,7 @@ from hancrf.interop.rewriting import HANLP_TEMPLATES
 
 PRESETS = ("classic", "standard", "accurate")
 TAGGING_TEMPLATES = (*(f"U{row + 2}:%x[{row},0]" for row in range(-2, 3)), "B")
-TEST_TO_TRAINING = 20
+TEST_TO_TRAINING = 50
 
 
 def cells_of(cost: Cost) -> tuple[str, str]:
