@@ -1,5 +1,6 @@
 """`hancrf segment`."""
 
+import stat
 import sys
 from contextlib import nullcontext
 from enum import Enum
@@ -45,15 +46,22 @@ def segment(
 ) -> None:
     """Cut text into words: one line out for each line in, as UTF-8."""
     from hancrf.crf.threads import thread_count
-    from hancrf.interop.files import STANDARD_STREAM, atomic_write, check_output, open_text
+    from hancrf.interop.files import (
+        STANDARD_STREAM,
+        atomic_write,
+        check_output,
+        display_name,
+        open_text,
+    )
     from hancrf.segmenting.segmenter import load
     from hancrf.segmenting.stream import LineCutter
 
     if (confidence or nbest) and format is not Format.jsonl:
         raise HancrfError("--confidence and --nbest need --format jsonl")
     files, dictionaries = files or [STANDARD_STREAM], dictionaries or []
-    for file in set(files) - {STANDARD_STREAM}:
-        Path(file).stat()
+    for file in files:
+        if file != STANDARD_STREAM and stat.S_ISDIR(Path(file).stat().st_mode):
+            raise HancrfError(f"{file} is a folder; name the files in it")
     target = None if str(output) == STANDARD_STREAM else output
     if target:
         check_output(target, model, *files, *dictionaries)
@@ -64,4 +72,4 @@ def segment(
     with atomic_write(target) if target else nullcontext(sys.stdout.buffer) as sink:
         for file in files:
             with open_text(file, encoding) as source:
-                lines.pipe(source, sink, thread_count(threads))
+                lines.pipe(source, display_name(file), sink, thread_count(threads))

@@ -71,13 +71,16 @@ def _url_end(points: Ids, start: int) -> int:
 
 
 @subroutine
-def next_address(points: Ids, at: int) -> tuple[int, int]:
-    """The start and stop of the first address from here on; equal if there is none."""
+def next_address(points: Ids, at: int, end: int) -> tuple[int, int, int]:
+    """The start and stop of the first address from here on, equal if there is none, and `end`.
+
+    Passing `end` back saves scanning a long run such as a.bc_d.ef_… again for each name in it.
+    """
     while at < len(points):
         if not _is(points, at, _WORD):
             at += 1
             continue
-        end = _skip(points, at, _MAILBOX)
+        end = _skip(points, max(at, end), _MAILBOX)
         after = points[end] if end + 1 < len(points) else 0
         slashes = end + 2 < len(points) and points[end + 1] == points[end + 2] == _SLASH
         if after == _COLON and slashes and _is(points, end - 1, _WORD):
@@ -86,11 +89,11 @@ def next_address(points: Ids, at: int) -> tuple[int, int]:
                 scheme -= 1
             while scheme < end - 1 and not _is(points, scheme, _LETTER):
                 scheme += 1
-            return scheme, _url_end(points, end)
+            return scheme, _url_end(points, end), end
         host = end + 1 if after == _AT else at
         stop = _host_end(points, host, after == _AT)
         if stop > host:
             has_path = host == at and _is(points, stop, _AFTER_HOST)
-            return at, _url_end(points, stop) if has_path else stop
+            return at, _url_end(points, stop) if has_path else stop, end
         at = end
-    return at, at
+    return at, at, end

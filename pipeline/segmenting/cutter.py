@@ -15,6 +15,7 @@ from hancrf.segmenting.labels import BEGINS_WORD, ENDS_WORD
 from hancrf.segmenting.tables import Tables
 
 MAX_TEXT_LENGTH = 1 << 27
+MAX_TOTAL_LENGTH = 2**31 - 1  # spans are 32-bit
 BATCH_LENGTH = 1 << 16  # characters that a thread takes at a time
 
 
@@ -26,11 +27,9 @@ class Cuts(NamedTuple):
     first_words: Offsets  # of each text, followed by the number of words
 
 
-def check_length(length: int) -> None:
-    if length > MAX_TEXT_LENGTH:
-        raise HancrfError(
-            f"a text or line is over the limit of {MAX_TEXT_LENGTH:,} characters; split it"
-        )
+def check_length(length: int, what: str = "a text or line", limit: int | None = None) -> None:
+    if length > (limit := limit or MAX_TEXT_LENGTH):
+        raise HancrfError(f"{what} is over the limit of {limit:,} characters; split it")
 
 
 class Cutter(NamedTuple):
@@ -40,6 +39,7 @@ class Cutter(NamedTuple):
     def cut_ranges(self, points: Ids, starts: Offsets, stops: Offsets, exact: bool) -> Cuts:
         longest = int((stops - starts).max(initial=0))
         check_length(longest)
+        check_length(len(points), "the corpus", MAX_TOTAL_LENGTH)
         spans = np.empty((len(points) + 1, 2), np.int32)
         first_words = np.zeros(len(starts) + 1, np.int64)
         work = workspace_for(self.tables, longest)
@@ -48,7 +48,10 @@ class Cutter(NamedTuple):
 
     def cut_texts(self, texts: list[str], exact: bool) -> tuple[str, Cuts]:
         """The texts joined, and their words' spans in that."""
-        joined, bounds = "".join(texts), offsets_of(list(map(len, texts)))
+        bounds = offsets_of(list(map(len, texts)))
+        if bounds[-1] > MAX_TEXT_LENGTH:  # refuse before copying it
+            check_length(max(map(len, texts)))
+        joined = "".join(texts)
         return joined, self.cut_ranges(code_points(joined), bounds[:-1], bounds[1:], exact)
 
     def lattice(self, text: str, exact: bool) -> tuple[Lattice | None, Ids]:
@@ -81,6 +84,8 @@ class Cutter(NamedTuple):
         probabilities = np.empty(len(cuts.spans))
         work = workspace_for(self.tables, longest)
         weigh_words(self.tables, self.dictionary, *cuts, bool(exact), work, probabilities)
+        if np.isnan(probabilities).any():
+            raise HancrfError("the model's scores differ by more than about 700: no confidences")
         return probabilities
 
 

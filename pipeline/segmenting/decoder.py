@@ -13,7 +13,7 @@ from hancrf.crf.template import MAX_REACH
 from hancrf.segmenting.dictionary import Dictionary, impose_entries
 from hancrf.segmenting.kinds import SPACE
 from hancrf.segmenting.labels import B, M, S
-from hancrf.segmenting.safeguards import CUT, FREE, JOIN, forbid_against, mark_safeguards
+from hancrf.segmenting.safeguards import BORDER, CUT, FREE, JOIN, forbid_against, mark_safeguards
 from hancrf.segmenting.tables import KIND_BITS, Tables
 
 _ROW, _MATRIX = width_of(4), width_of(16)
@@ -138,10 +138,15 @@ def fill_lattice(
         work.rules[0] = CUT
         scores[-1, label_of[B]] = scores[-1, label_of[M]] = -np.inf
         for t in range(count):
-            if work.rules[t] != FREE:
-                forbid_against(work.rules[t], scores, t, label_of)
+            rule = work.rules[t]
+            if rule != FREE and (dictionary is None or rule != BORDER):
+                forbid_against(rule, scores, t, label_of)
     if dictionary is not None:
         impose_entries(dictionary, points, work.origins, work.rules, scores, edges, label_of)
+        for t in range(count):
+            # S is forbidden only where an entry has joined this token to the one before.
+            if work.rules[t] == BORDER and scores[t, label_of[S]] > -np.inf:
+                forbid_against(CUT, scores, t, label_of)
     return count
 
 

@@ -11,7 +11,7 @@ from hancrf.segmenting import kinds as kind
 from hancrf.segmenting.addresses import next_address
 from hancrf.segmenting.labels import B, E, M, S
 
-FREE, CUT, JOIN = range(3)
+FREE, CUT, JOIN, BORDER = range(4)  # an address's BORDER is a cut that only an entry can cross
 
 _FULL_STOP, _WIDE_FULL_STOP, _COMMA = map(ord, ".．,")
 
@@ -26,11 +26,11 @@ def forbid_against(rule: int, scores: Reals, token: int, label_of: Bytes) -> Non
 @subroutine
 def mark_safeguards(points: Ids, kinds: Bytes, rules: Bytes) -> None:
     """Fill in `rules`, which start as FREE. Whitespace is left to the caller."""
-    start, stop = next_address(points, 0)
+    start, stop, scanned = next_address(points, 0, 0)
     while start < stop:
         for at in range(start, min(stop + 1, len(points))):
-            rules[at] = JOIN if start < at < stop else CUT
-        start, stop = next_address(points, stop)
+            rules[at] = JOIN if start < at < stop else BORDER
+        start, stop, scanned = next_address(points, stop, scanned)
     _join_words_and_numbers(points, kinds, rules)
     _join_graphemes(kinds, rules)
 
@@ -59,19 +59,19 @@ def _join_words_and_numbers(points: Ids, kinds: Bytes, rules: Bytes) -> None:
 
 @subroutine
 def _join_graphemes(kinds: Bytes, rules: Bytes) -> None:
-    """Unicode's extended grapheme clusters."""
+    """The extended grapheme clusters of Unicode 18."""
     base = kinds[0]  # what the marks before this character are attached to
-    is_linked = False  # whether they could join two Indic consonants
+    is_linked = False  # whether a virama among them binds an Indic consonant that follows
     flags = 0  # regional indicators in a row
     for at in range(1, len(kinds)):
         before, here = kinds[at - 1], kinds[at]
         if max(before, here) <= kind.CONTROL:
             continue
         if before < kind.NON_JOINER:
-            base, is_linked = before, False
-        elif before == kind.NON_JOINER and base == kind.CONSONANT:
+            base = before
+        elif before == kind.JOINER and here != kind.PICTOGRAPH:
             base = kind.PLAIN
-        is_linked |= before == kind.LINKER
+        is_linked = (before == kind.LINKER) | (is_linked & (before > kind.NON_JOINER))
         flags = flags + 1 if before == kind.REGIONAL else 0
         if _stands_alone(before) or _stands_alone(here):
             continue
@@ -79,7 +79,7 @@ def _join_graphemes(kinds: Bytes, rules: Bytes) -> None:
             here >= kind.SPACING_MARK
             or before == kind.PREPEND
             or (here == kind.PICTOGRAPH and base == kind.PICTOGRAPH and before == kind.JOINER)
-            or (here == kind.CONSONANT and base == kind.CONSONANT and is_linked)
+            or (here == kind.CONSONANT and is_linked)
             or (here == kind.REGIONAL and flags % 2 == 1)
             or _joins_hangul(before, here)
         ):

@@ -16,7 +16,7 @@ from hancrf.crf.errors import HancrfError
 from hancrf.crf.lattice import Lattice
 from hancrf.crf.model import Model
 from hancrf.crf.threads import map_in_order, thread_count
-from hancrf.interop.files import PathLike
+from hancrf.interop.files import PathLike, display_name
 from hancrf.interop.models import read_model, write_model
 from hancrf.segmenting import objects
 from hancrf.segmenting.cutter import Cutter, batches_of
@@ -116,7 +116,11 @@ class Segmenter:
         if isinstance(entries, str | os.PathLike):
             from hancrf.corpora.word_lists import read_words
 
-            entries = read_words(entries, encoding)
+            words = read_words(entries, encoding)
+            try:
+                return self.with_dictionary(words)
+            except HancrfError as error:
+                raise HancrfError(f"{display_name(entries)}: {error}") from None
         other = Segmenter(self.model)
         other._entries = (*self._entries, *entries)
         other.cutter = Cutter(self.cutter.tables, compile_dictionary(other._entries))

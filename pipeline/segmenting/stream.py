@@ -4,6 +4,7 @@ import codecs
 import io
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, BinaryIO, TextIO
@@ -12,6 +13,7 @@ import numpy as np
 
 from hancrf.corpora.corpus import positions_in
 from hancrf.crf.arrays import code_points, offsets_of, text_of
+from hancrf.crf.errors import HancrfError
 from hancrf.crf.threads import map_in_order
 from hancrf.segmenting.cutter import Cuts, Cutter, check_length
 from hancrf.segmenting.labels import LABELS, labels_of
@@ -28,10 +30,10 @@ class LineCutter:
     confidence: bool = False
     nbest: int | None = None
 
-    def pipe(self, source: TextIO, sink: BinaryIO, threads: int) -> None:
+    def pipe(self, source: TextIO, name: str, sink: BinaryIO, threads: int) -> None:
         # Reading ahead would hold back the answer to a line from a terminal or another program.
         workers = threads if source.seekable() else 1
-        for output in map_in_order(self._cut_block, _blocks(source), workers):
+        for output in map_in_order(self._cut_block, _blocks(source, name), workers):
             sink.write(output)
             sink.flush()
 
@@ -45,7 +47,8 @@ class LineCutter:
 
     def _json_lines(self, lines: str, cuts: Cuts) -> str:
         shifts = np.repeat(cuts.starts, np.diff(cuts.first_words))
-        columns: dict[str, Any] = {"starts": cuts.spans[:, 0] - shifts, "ends": cuts.spans[:, 1] - shifts}
+        starts, ends = cuts.spans.T - shifts
+        columns = {"starts": starts, "ends": ends}
         if self.confidence:
             columns["confidences"] = self.cutter.word_probabilities(cuts, self.exact).round(6)
         listed = {name: values.tolist() for name, values in columns.items()}
@@ -62,27 +65,44 @@ class LineCutter:
         return "".join([encode(record) + "\n" for record in records])
 
 
-def _blocks(source: TextIO) -> Iterator[str]:
+def _blocks(source: TextIO, name: str) -> Iterator[str]:
     """Whole lines as soon as they have arrived, each ending in a newline."""
     # A text stream can only wait for one line or for a full block, so this reads beneath it.
     characters = codecs.getincrementaldecoder(source.encoding)()
     decoder = io.IncrementalNewlineDecoder(characters, translate=True)
     unfinished: list[str] = []
-    is_first, length = True, 0
+    is_first, length, line = True, 0, 1
     while True:
         data = source.buffer.read1(_BLOCK_BYTES)  # type: ignore[attr-defined]
-        text = decoder.decode(data, final=not data)
+        try:
+            text = decoder.decode(data, final=not data)
+        except UnicodeError:
+            raise HancrfError(
+                f"{name}, line {line + _good_lines(decoder, data):,} is not "
+                f"{source.encoding.removesuffix('-sig')} text; name its encoding with --encoding, "
+                "such as gb18030, big5 or utf-16"
+            ) from None
         if is_first and text:
             text, is_first = text.removeprefix("\ufeff"), False
         if not data and (text or length) and not text.endswith("\n"):
             text += "\n"
+        length += len(text.partition("\n")[0])
+        check_length(length, f"{name}, line {line:,}")
         if end := text.rfind("\n") + 1:
             yield "".join([*unfinished, text[:end]])
-            unfinished, length = [], 0
+            unfinished, length, line = [], len(text) - end, line + text.count("\n")
         unfinished.append(text[end:])
-        check_length(length := length + len(text) - end)
         if not data:
             return
+
+
+def _good_lines(decoder: io.IncrementalNewlineDecoder, data: bytes) -> int:
+    """The lines that end before the fault. Counting bytes would be wrong in UTF-16."""
+    count = 0
+    with suppress(UnicodeError):
+        for at in range(len(data)):
+            count += decoder.decode(data[at : at + 1]).count("\n")
+    return count
 
 
 def _spaced_words(cuts: Cuts) -> memoryview:
