@@ -19,10 +19,6 @@ class Step:
     errors: tuple[int, int] | None = None  # wrong tokens and sentences, where they are counted
     stop_reason: str | None = None  # given on the last step only
 
-    @property
-    def is_whole(self) -> bool:
-        return self.done == int(self.done)
-
 
 class Optimiser(Protocol):
     def steps(self, data: Dataset, threads: int) -> Iterator[Step]:
