@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.crf.arrays import Ids, Reals
+from hancrf.crf.arrays import Ids, Offsets, Reals
 from hancrf.crf.columns import Column, feature_matrix
 from hancrf.crf.dataset import Dataset
 from hancrf.crf.model import CharTable, Model
@@ -80,7 +80,7 @@ class Folding:
         self._states = [template for template in templates if not template.is_transition]
         text = TrainingText(corpus, entries, table, max(reach_of(templates), 1))
 
-        def describe(group: list[Template]) -> tuple[Ids, Ids, Reals, list[_Block]]:
+        def describe(group: list[Template]) -> tuple[Ids, Ids, Offsets, Reals, list[_Block]]:
             only_in_words = group[0] in for_words_only
             statistics = text.statistics(group[0].shape, only_in_words)
             blocks = _blocks(group, statistics, only_in_words, len(entries) > 0)
@@ -91,7 +91,9 @@ class Folding:
         for group in groups:
             text.padded.numbered(group[0].shape)  # shapes build on each other, so not on threads
         columns: list[Column] = []
-        reads, is_lexical, self._groups = [], [], []
+        reads = []
+        self._groups: list[_Group] = []
+        self._readers: list[Template | None] = []  # for each read; None where it is lexical
         row = _ZERO_ROWS
         described = map_in_order(describe, groups, threads)
         for group, (sightings, grams, uses, blocks) in zip(groups, described, strict=True):
@@ -101,7 +103,7 @@ class Folding:
                 held_out[0] = 0
                 for offset, template in enumerate(block.templates):
                     reads.append((template.shift, len(columns), offset))
-                    is_lexical.append(block.is_lexical)
+                    self._readers.append(None if block.is_lexical else template)
                 columns.append(Column(sightings, 0, held_out))
                 self._groups[-1].blocks.append((block.templates, block.rows(block.final, row)))
                 row += -(-block.size // 4) * 4
@@ -116,7 +118,10 @@ class Folding:
             labels=labels_of(text.begins_word[: text.lines]).astype(np.uint8),
             shape=(row + len(LABELS), len(LABELS)),
         )
-        self.reads_without_lexicon = self.data.reads[~np.array(is_lexical)]
+
+    def reads_without_lexicon(self, templates: Sequence[Template]) -> Offsets:
+        """The dataset's reads for these templates' factors that are not lexical."""
+        return self.data.reads[[reader in templates for reader in self._readers]]
 
     def model(self, weights: Reals, least_importance: float) -> Model:
         parts = {}

@@ -1,0 +1,155 @@
+"""The tables of docs/accuracy.md. Run it with the names of the tables wanted, or none for all.
+
+Choose settings by `ablation` and `sizes`, which read the training files alone.
+"""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import hancrf
+from hancrf.corpora.corpus import Corpus
+from hancrf.corpora.reading import read_corpus
+from hancrf.corpora.word_lists import read_words
+from hancrf.crf.optimisers.adagrad import Adagrad
+from hancrf.datasets.catalogue import prepare
+from hancrf.evaluation.scoring import Score, score
+from hancrf.interop.char_table import joint_table
+from hancrf.interop.java.bridge import run_hanlp
+from hancrf.interop.models import exported_size
+from hancrf.interop.rewriting import HANLP_TEMPLATES
+from hancrf.training.plain import plain_recipe
+from hancrf.training.presets import FOLDED
+from hancrf.training.recipe import Recipe
+
+CORPORA = ("pku", "msr", "cityu")
+PRESETS = ("classic", "standard", "accurate")
+HELD_OUT = ((0.0, 0.15), (0.425, 0.575), (0.85, 1.0))
+
+Rows = Iterator[list[str]]
+
+
+def split(name: str, first: float, stop: float) -> tuple[Corpus, Corpus]:
+    """A block is held out, not a sample: sentences of one article share their rare words."""
+    corpus = read_corpus(prepare(name).train)
+    place = np.arange(len(corpus)) / len(corpus)
+    is_held_out = (first <= place) & (place < stop)
+    return corpus.take(~is_held_out), corpus.take(is_held_out)
+
+
+def scored(segmenter: hancrf.Segmenter, gold: Corpus, words: list[str] | None = None) -> Score:
+    return score(gold, segmenter.cut_corpus(gold), words)
+
+
+def unpruned(recipe: Recipe) -> hancrf.Segmenter:
+    *_, step = recipe.optimiser.steps(recipe.data, 2)
+    return hancrf.Segmenter(replace(recipe.model_of(step.weights(), 0), char_table=joint_table()))
+
+
+def mixed(share: float) -> Callable[[Corpus], hancrf.Segmenter]:
+    preset = replace(FOLDED["standard"], share_without_lexicon=share)
+    no_entries = Corpus.of_sentences([])
+    return lambda corpus: unpruned(preset.recipe(corpus, no_entries, joint_table(), 2, 0))
+
+
+def ablation() -> Rows:
+    steps: dict[str, Callable[[Corpus], hancrf.Segmenter]] = {
+        "`classic`": lambda corpus: hancrf.train(corpus, preset="classic"),
+        "AdaGrad with a margin": lambda corpus: unpruned(
+            plain_recipe(corpus, joint_table(), HANLP_TEMPLATES, Adagrad())
+        ),
+        "+ character classes": mixed(1),
+        "+ lexicon statistics": mixed(0),
+        "the last two, mixed": mixed(FOLDED["standard"].share_without_lexicon),
+        "+ pruning: `standard`": hancrf.train,
+        "+ eight templates: `accurate`": lambda corpus: hancrf.train(corpus, preset="accurate"),
+    }
+    splits = [[split(name, *block) for block in HELD_OUT] for name in CORPORA]
+    yield ["Held-out F1 / OOV recall", *CORPORA]
+    for step, learn in steps.items():
+        cells = []
+        for blocks in splits:
+            scores = [scored(learn(text), gold, text.words()) for text, gold in blocks]
+            f1, oov = np.mean([(each.f1, each.oov_recall) for each in scores], axis=0)
+            cells.append(f"{f1:.2f} / {oov:.1f}")
+        yield [step, *cells]
+
+
+def sizes() -> Rows:
+    text, gold = split("pku", *HELD_OUT[-1])
+    order = np.random.default_rng(0).permutation(len(text))
+    yield ["Sentences", *(f"`{preset}`" for preset in PRESETS)]
+    for count in (50, 200, 1000, 5000, len(text)):
+        part = text.take(np.sort(order[:count]))
+        models = (hancrf.train(part, preset=preset) for preset in PRESETS)
+        yield [f"{count:,}", *(f"{scored(model, gold).f1:.2f}" for model in models)]
+
+
+def in_hanlp() -> Rows:
+    yield ["Corpus", "Preset", "HanLP's report", "Lines that differ", "With safeguards", ".bin"]
+    for name in CORPORA:
+        named = prepare(name)
+        gold, words = read_corpus(named.gold), read_words(named.words)
+        lines = gold.texts()
+        for preset in PRESETS:
+            segmenter = hancrf.train(named.train, preset=preset)
+            with tempfile.TemporaryDirectory() as folder:
+                binary, text = Path(folder, "binary.bin"), Path(folder, "text.txt")
+                segmenter.save(binary, "hanlp-bin")
+                segmenter.save(text, "hanlp")
+                Path(f"{text}.bin").unlink()
+                runs = run_hanlp([binary, text], lines, gold=gold.spaced_text(), words=words)
+                size = binary.stat().st_size
+            ours = segmenter.segment_batch(lines, exact=True)
+            differing = sum(a != b for run in runs for a, b in zip(run.cuts, ours, strict=True))
+            safe = score(gold, segmenter.cut_corpus(gold, exact=False)).f1
+            report = f"`{runs[0].score}`"
+            yield [name, f"`{preset}`", report, str(differing), f"{safe:.2f}", megabytes(size)]
+
+
+def max_size() -> Rows:
+    named = prepare("pku")
+    text, gold = read_corpus(named.train), read_corpus(named.gold)
+    yield ["`--max-size`", ".bin", "F1"]
+    for limit in (100, None, 8, 4, 2, 1, 0.5):
+        segmenter = hancrf.train(text, max_size=limit and int(limit * 1e6))
+        size, f1 = exported_size(segmenter.model), scored(segmenter, gold).f1
+        yield [str(limit or "default"), megabytes(size), f"{f1:.2f}"]
+
+
+def adaptation() -> Rows:
+    pku, msr = prepare("pku"), prepare("msr")
+    golds = [read_corpus(named.gold) for named in (msr, pku)]
+    base, all_msr = hancrf.train(pku.train), read_corpus(msr.train)
+    sample = all_msr.take(slice(1000))
+    lexicon = all_msr.words()
+    models = {
+        "pku alone": base,
+        "1,000 msr sentences alone": hancrf.train(sample),
+        "those, `--init` pku": hancrf.train(sample, init=base),
+        "those, `--lexicon`": hancrf.train(sample, lexicon=lexicon),
+        "those, `--lexicon`, `accurate`": hancrf.train(sample, lexicon=lexicon, preset="accurate"),
+        "those, `--init` pku, `--lexicon`": hancrf.train(sample, init=base, lexicon=lexicon),
+    }
+    yield ["F1", "msr", "pku"]
+    for name, model in models.items():
+        yield [name, *(f"{scored(model, gold).f1:.2f}" for gold in golds)]
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:.1f} MB"
+
+
+TABLES = {table.__name__: table for table in (in_hanlp, ablation, sizes, max_size, adaptation)}
+
+if __name__ == "__main__":
+    for wanted in sys.argv[1:] or TABLES:
+        for number, row in enumerate(TABLES[wanted]()):
+            print("|", " | ".join(row), "|", flush=True)
+            if not number:
+                print("|" + "---|" * len(row))
+        print()
