@@ -23,6 +23,8 @@ from hancrf.segmenting.labels import LABELS
 from hancrf.training.recipe import Recipe
 
 _SIZE = len(LABELS)
+# Of what is learnt. All of it fits the new text a little better, and forgets twice as much.
+_SHARE_KEPT = 0.75
 
 
 def continuing_from(base: Model, recipe: Recipe, corpus: Corpus) -> Recipe:
@@ -30,9 +32,13 @@ def continuing_from(base: Model, recipe: Recipe, corpus: Corpus) -> Recipe:
     tokens = Tokens.of_characters(normalise(corpus.characters, base.char_table), corpus.starts)
 
     def model_of(weights: Reals, least_importance: float) -> Model:
-        return sum_of(base, recipe.model_of(weights, least_importance))
+        return sum_of(base, recipe.model_of(_SHARE_KEPT * weights, least_importance))
 
-    return recipe._replace(data=_with_prior(recipe.data, sum_of(base), tokens), model_of=model_of)
+    return recipe._replace(
+        data=_with_prior(recipe.data, sum_of(base), tokens),
+        model_of=model_of,
+        importance=lambda weights: recipe.importance(_SHARE_KEPT * weights),
+    )
 
 
 def _with_prior(data: Dataset, base: Model, tokens: Tokens) -> Dataset:

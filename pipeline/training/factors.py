@@ -5,16 +5,15 @@ a factor must give 0 for any that the corpus, the lexicon and `Alphabet.likely_g
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hancrf.crf.template import Shape
 from hancrf.training.classes import CLASS_COUNT, INTERCHANGEABLE, OTHER
 from hancrf.training.statistics import IS_CUT, PATTERNS, WORD, Evidence
 
-Codes = NDArray[Any]
+Codes: TypeAlias = Any  # an integer array; NumPy's stubs lose the type in arithmetic
 
 _FINE = (1, 2, 3, 5, 9, 20, 60, 200)
 _COARSE = (1, 2, 4, 12)
@@ -37,15 +36,15 @@ def _share(part: Codes, whole: Codes, steps: int) -> Codes:
 
 
 def _bits(flags: Codes) -> Codes:
-    return sum(row * np.int32(1 << bit) for bit, row in enumerate(flags))  # type: ignore[return-value]
+    return sum(row * np.int32(1 << bit) for bit, row in enumerate(flags))
 
 
 def character_class(of: Evidence) -> Codes:
-    return of.classes[0]  # type: ignore[no-any-return]
+    return of.classes[0]
 
 
 def character_rarity(of: Evidence) -> Codes:
-    return _band(of.seen, (1, 3, 10, 30, 100, 1000)) * CLASS_COUNT + of.classes[0]  # type: ignore[no-any-return]
+    return _band(of.seen, (1, 3, 10, 30, 100, 1000)) * CLASS_COUNT + of.classes[0]
 
 
 def stands_alone(of: Evidence) -> Codes:
@@ -55,7 +54,7 @@ def stands_alone(of: Evidence) -> Codes:
 
 def class_pair(of: Evidence) -> Codes:
     first, second = of.classes
-    return (first * CLASS_COUNT + second) * ((first != OTHER) & (second != OTHER))  # type: ignore[no-any-return]
+    return (first * CLASS_COUNT + second) * ((first != OTHER) & (second != OTHER))
 
 
 def class_and_character(of: Evidence) -> Codes:
@@ -70,7 +69,7 @@ def class_and_character(of: Evidence) -> Codes:
 
 
 def doubled(of: Evidence) -> Codes:
-    return (of.classes[0] + 1) * (of.grams[0] == of.grams[1])  # type: ignore[no-any-return]
+    return (of.classes[0] + 1) * (of.grams[0] == of.grams[1])
 
 
 def is_word(of: Evidence) -> Codes:
@@ -80,7 +79,7 @@ def is_word(of: Evidence) -> Codes:
 
 def joined_or_cut(of: Evidence) -> Codes:
     bands = _band(of.joined, _FINE) * 9 + _band(of.seen - of.joined, _FINE)
-    return 2 * bands + (of.counts[WORD] > 0)  # type: ignore[no-any-return]
+    return 2 * bands + (of.counts[WORD] > 0)
 
 
 def usual_patterns(of: Evidence) -> Codes:
@@ -96,7 +95,7 @@ def place_in_words(of: Evidence) -> Codes:
 def _status(of: Evidence) -> Codes:
     """Unseen, always cut, mostly a word, or mostly part of one."""
     is_part = (of.joined > 0) & (2 * of.counts[WORD] <= of.joined)
-    return (of.seen > 0).astype(np.int32) + (of.joined > 0) + is_part  # type: ignore[no-any-return]
+    return (of.seen > 0).astype(np.int32) + (of.joined > 0) + is_part
 
 
 def _status_with(cell: int) -> Callable[[Evidence], Codes]:
@@ -122,6 +121,7 @@ def factors_for(shape: Shape, has_lexicon: bool) -> list[Factor]:
         ]
     if rows != tuple(range(len(rows))):
         return [Factor(doubled, False), Factor(usual_patterns, True)] if len(rows) == 2 else []
+    lexical: list[Callable[[Evidence], Codes]]
     lexical = [is_word, *([in_user_lexicon] if has_lexicon else [])]
     if len(rows) > 2:
         return [Factor(code, True) for code in (*lexical, place_in_words)]

@@ -80,7 +80,7 @@ class Folding:
         self._states = [template for template in templates if not template.is_transition]
         text = TrainingText(corpus, entries, table, max(reach_of(templates), 1))
 
-        def describe(group: list[Template]) -> tuple[Ids, Ids, Offsets, Reals, list[_Block]]:
+        def describe(group: list[Template]) -> tuple[Ids, Ids, Reals, list[_Block]]:
             only_in_words = group[0] in for_words_only
             statistics = text.statistics(group[0].shape, only_in_words)
             blocks = _blocks(group, statistics, only_in_words, len(entries) > 0)
