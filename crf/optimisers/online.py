@@ -35,18 +35,23 @@ def averaged_passes(
     def average() -> Reals:
         return summed / np.float32(snapshots)
 
-    for done in range(passes):
-        loss = 0.0
-        order = random.permutation(len(data.starts) - 1)
-        for part, sentences in enumerate(np.array_split(order, parts), 1):
-            loss += learn(sentences, weights)
-            if (done, part) == (1, 1):
-                summed, snapshots = weights.copy(), 1
-            else:
-                summed, snapshots = np.add(summed, weights, out=summed), snapshots + 1
-            progress = done + part / parts
-            reason = f"all {passes} passes are done" if progress == passes else None
-            yield Step(progress, passes, loss, average, stop_reason=reason)
+    def steps() -> Iterator[Step]:
+        nonlocal summed, snapshots
+        for done in range(passes):
+            loss = 0.0
+            order = random.permutation(len(data.starts) - 1)
+            for part, sentences in enumerate(np.array_split(order, parts), 1):
+                loss += learn(sentences, weights)
+                if (done, part) == (1, 1):
+                    summed[:], snapshots = weights, 1
+                else:
+                    summed, snapshots = np.add(summed, weights, out=summed), snapshots + 1
+                progress = done + part / parts
+                reason = f"all {passes} passes are done" if progress == passes else None
+                yield Step(progress, passes, loss, average, stop_reason=reason)
+
+    # The arrays are made here and now, where the caller's freed memory can serve them.
+    return steps()
 
 
 @subroutine

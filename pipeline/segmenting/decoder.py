@@ -123,6 +123,18 @@ def fill_lattice(
     work: Workspace,
 ) -> int:
     """Score a text's tokens, and count them. `only_words` forbids paths that spell no words."""
+    return _fill_lattice(tables, dictionary, points, exact, only_words, work)
+
+
+@subroutine
+def _fill_lattice(
+    tables: Tables,
+    dictionary: Dictionary | None,
+    points: Ids,
+    exact: bool,
+    only_words: bool,
+    work: Workspace,
+) -> int:
     if exact:
         count = _read_like_java(tables, points, work)
     else:
@@ -160,7 +172,7 @@ def cut(
     spans: Ids,
 ) -> int:
     """Write each word's start and stop in `spans`, which has a spare line, and count them."""
-    count = fill_lattice(tables, dictionary, points, exact, not exact, work)
+    count = _fill_lattice(tables, dictionary, points, exact, not exact, work)
     if not count:
         return 0
     scores, origins = work.scores[:count], work.origins

@@ -23,6 +23,7 @@ box(_ObjectType)(lambda kind, pointer, context: pointer)
 # From CPython's stable interface. One that fails returns null, and leaves its exception set.
 new_list = types.ExternalFunction("PyList_New", _OBJECT(types.intp))
 set_item = types.ExternalFunction("PyList_SetItem", types.intc(_OBJECT, types.intp, _OBJECT))
+get_item = types.ExternalFunction("PySequence_GetItem", _OBJECT(_OBJECT, types.intp))
 has_failed = types.ExternalFunction("PyErr_Occurred", types.intp())
 substring = types.ExternalFunction("PyUnicode_Substring", _OBJECT(_OBJECT, types.intp, types.intp))
 copy_code_points = types.ExternalFunction(
@@ -50,6 +51,8 @@ def hold(value: Any) -> Held:
 
 
 def entry_point(function: Any, *examples: Any) -> Callable[..., Any]:
-    """The kernel for arguments like these, which it no longer checks. A str stays as it is."""
-    kinds = tuple(_OBJECT if isinstance(each, str) else numba.typeof(each) for each in examples)
+    """The kernel for arguments like these, which it no longer checks. A str or list stays one."""
+    kinds = tuple(
+        _OBJECT if isinstance(each, str | list) else numba.typeof(each) for each in examples
+    )
     return function.compile(kinds)  # type: ignore[no-any-return]

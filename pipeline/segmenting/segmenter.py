@@ -23,7 +23,7 @@ from hancrf.segmenting.cutter import Cutter, batches_of
 from hancrf.segmenting.decoder import workspace_for
 from hancrf.segmenting.dictionary import compile_dictionary
 from hancrf.segmenting.tables import check_segments, compile_tables
-from hancrf.segmenting.words import cut_short_text, word_lists_of
+from hancrf.segmenting.words import cut_short_text, single_characters, word_lists_of
 
 if TYPE_CHECKING:
     import pyarrow
@@ -144,8 +144,9 @@ class Segmenter:
     @cached_property
     def _cut_short(self) -> Callable[[str, int, bool], list[str]]:
         work = workspace_for(self.cutter.tables, _SHORT_TEXT)
-        held = objects.hold((*self.cutter, work, np.empty(_SHORT_TEXT, np.int32)))
-        return partial(objects.entry_point(cut_short_text, held, "", 0, False), held)
+        held = objects.hold((*self.cutter, work))
+        entry = objects.entry_point(cut_short_text, held, [], "", 0, False)
+        return partial(entry, held, single_characters())
 
     def __getstate__(self) -> dict[str, Any]:
         return {"model": self.model, "_entries": self._entries}

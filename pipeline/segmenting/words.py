@@ -6,53 +6,71 @@ from typing import Any
 
 import numpy as np
 
-from hancrf.crf.arrays import Bytes, Ids, Offsets
+from hancrf.crf.arrays import Bytes, Ids, Offsets, code_points, text_of
 from hancrf.crf.jit import kernel, object_kernel, subroutine
 from hancrf.segmenting import objects
 from hancrf.segmenting.cutter import Cuts
 from hancrf.segmenting.decoder import cut
 
 _SPACE, _NEWLINE = map(ord, " \n")
+_SHARED_POINTS = 0x10000
+
+
+@functools.cache
+def single_characters() -> list[str]:
+    """Nearly half of all words are one character, and sharing those saves making them."""
+    return list(text_of(np.arange(_SHARED_POINTS, dtype=np.int32)))
 
 
 @subroutine
-def _word_list(text: str, spans: Ids) -> Any:
+def _word_list(singles: list[str], text: str, points: Ids, spans: Ids) -> Any:
     words = objects.new_list(len(spans))
     if objects.has_failed():
         return words
-    for word in range(len(spans)):
-        objects.set_item(words, word, objects.substring(text, spans[word, 0], spans[word, 1]))
+    for index in range(len(spans)):
+        start, stop = spans[index, 0], spans[index, 1]
+        if stop == start + 1 and points[start] < _SHARED_POINTS:
+            objects.set_item(words, index, objects.get_item(singles, points[start]))
+        else:
+            objects.set_item(words, index, objects.substring(text, start, stop))
     return words
 
 
 @object_kernel
-def cut_short_text(held: objects.Held, text: str, length: int, exact: bool) -> Any:
+def cut_short_text(
+    held: objects.Held, singles: list[str], text: str, length: int, exact: bool
+) -> Any:
     """All of `segment` in one call. The GIL guards the workspace that `held` shares."""
-    tables, dictionary, work, points = held.value
-    objects.copy_code_points(text, points.ctypes.data, length, 0)
+    tables, dictionary, work = held.value
     # Not shared: making a list can run the garbage collector, and so any Python code.
-    spans = np.empty((length + 1, 2), np.int32)
-    count = cut(tables, dictionary, points[:length], exact, work, spans)
-    return _word_list(text, spans[:count])
+    own = np.empty((2 * length + 1, 2), np.int32)
+    points, spans = own[:length].ravel()[:length], own[length:]
+    objects.copy_code_points(text, points.ctypes.data, length, 0)
+    count = cut(tables, dictionary, points, exact, work, spans)
+    return _word_list(singles, text, points, spans[:count])
 
 
 def word_lists_of(text: str, cuts: Cuts) -> list[list[str]]:
     """Each text's words; `text` has the code points that were cut."""
-    return _word_lists_entry()(text, cuts.spans, cuts.first_words)
+    return _word_lists_entry()(text, cuts.points, cuts.spans, cuts.first_words)
 
 
 @functools.cache
-def _word_lists_entry() -> Callable[[str, Ids, Offsets], list[list[str]]]:
-    return objects.entry_point(_word_lists, "", np.empty((0, 2), np.int32), np.empty(0, np.int64))
+def _word_lists_entry() -> Callable[[str, Ids, Ids, Offsets], list[list[str]]]:
+    examples = code_points(""), np.empty((0, 2), np.int32), np.empty(0, np.int64)
+    entry = objects.entry_point(_word_lists, [], "", *examples)
+    return functools.partial(entry, single_characters())
 
 
 @object_kernel
-def _word_lists(text: str, spans: Ids, first_words: Offsets) -> Any:
+def _word_lists(
+    singles: list[str], text: str, points: Ids, spans: Ids, first_words: Offsets
+) -> Any:
     lists = objects.new_list(len(first_words) - 1)
     for index in range(len(first_words) - 1):
         if not objects.has_failed():
             own = spans[first_words[index] : first_words[index + 1]]
-            objects.set_item(lists, index, _word_list(text, own))
+            objects.set_item(lists, index, _word_list(singles, text, points, own))
     return lists
 
 

@@ -19,7 +19,7 @@ from hancrf.crf.template import MAX_REACH, Template, by_shape, reach_of
 from hancrf.crf.threads import map_in_order
 from hancrf.interop.rewriting import leading_texts_clash
 from hancrf.segmenting.labels import LABELS, labels_of
-from hancrf.training.factors import factors_for
+from hancrf.training.factors import Factor, factors_for
 from hancrf.training.pruning import importance
 from hancrf.training.statistics import Statistics, TrainingText
 
@@ -41,8 +41,11 @@ class _Block(NamedTuple):
             max(self.held_out.max(initial=0), self.final.max(initial=0))
         )
 
-    def rows(self, codes: Ids, first_row: int) -> Ids:
-        return (first_row + len(self.templates) * (codes - 1)) * (codes > 0)
+    def place_at(self, first_row: int) -> None:
+        """Turn each code into its first row of weights, in place to spare memory."""
+        for codes in (self.held_out, self.final):
+            codes[:] = (first_row + len(self.templates) * (codes - 1)) * (codes > 0)
+        self.held_out[0] = 0
 
 
 class _Group(NamedTuple):
@@ -79,34 +82,28 @@ class Folding:
         """`for_words_only` are the templates that get keys only where a known word has them."""
         self._states = [template for template in templates if not template.is_transition]
         text = TrainingText(corpus, entries, table, max(reach_of(templates), 1))
-
-        def describe(group: list[Template]) -> tuple[Ids, Ids, Reals, list[_Block]]:
-            only_in_words = group[0] in for_words_only
-            statistics = text.statistics(group[0].shape, only_in_words)
-            blocks = _blocks(group, statistics, only_in_words, len(entries) > 0)
-            final = statistics.final
-            return statistics.sightings, final.grams.T, final.seen + _LIKELY_GRAM_USES, blocks
-
-        groups = list(by_shape(self._states).values())
-        for group in groups:
-            text.padded.numbered(group[0].shape)  # shapes build on each other, so not on threads
         columns: list[Column] = []
         reads = []
         self._groups: list[_Group] = []
         self._readers: list[Template | None] = []  # for each read; None where it is lexical
         row = _ZERO_ROWS
-        described = map_in_order(describe, groups, threads)
-        for group, (sightings, grams, uses, blocks) in zip(groups, described, strict=True):
+        for group in by_shape(self._states).values():
+            only_in_words = group[0] in for_words_only
+            statistics = text.statistics(group[0].shape, only_in_words)
+            blocks = _blocks(group, statistics, only_in_words, len(entries) > 0, threads)
+            sightings, grams = statistics.sightings, statistics.final.grams.T
+            uses = statistics.final.seen.astype(np.float32) + _LIKELY_GRAM_USES
+            del statistics  # the largest arrays, which the next ones can then reuse
             self._groups.append(_Group(group, grams, uses, []))
             for block in blocks if len(grams) else []:
-                held_out = block.rows(block.held_out, row)
-                held_out[0] = 0
+                size = block.size
+                block.place_at(row)
                 for offset, template in enumerate(block.templates):
                     reads.append((template.shift, len(columns), offset))
                     self._readers.append(None if block.is_lexical else template)
-                columns.append(Column(sightings, 0, held_out))
-                self._groups[-1].blocks.append((block.templates, block.rows(block.final, row)))
-                row += -(-block.size // 4) * 4
+                columns.append(Column(sightings, 0, block.held_out))
+                self._groups[-1].blocks.append((block.templates, block.final))
+                row += -(-size // 4) * 4
 
         shifts, indices, offsets = np.array(reads, np.int64).T
         self.data = Dataset(
@@ -147,19 +144,24 @@ class Folding:
 
 
 def _blocks(
-    group: list[Template], statistics: Statistics, only_in_words: bool, has_lexicon: bool
+    group: list[Template],
+    statistics: Statistics,
+    only_in_words: bool,
+    has_lexicon: bool,
+    threads: int,
 ) -> list[_Block]:
-    blocks = []
-    if not only_in_words:
-        # The n-gram itself, for those that the corpus has.
-        itself = np.arange(1, statistics.final.grams.shape[1] + 1, dtype=np.int32)
-        itself[statistics.gram_of.max() + 1 :] = 0
-        blocks.append(_Block(group, False, statistics.gram_of + 1, itself))
-    for factor in factors_for(group[0].shape, has_lexicon):
+    def block_of(factor: Factor) -> _Block:
         templates = [each for each in group if not factor.is_local or 0 in each.rows]
         held_out, final = (
             factor.code(evidence).astype(np.int32)
             for evidence in (statistics.held_out, statistics.final)
         )
-        blocks.append(_Block(templates, factor.is_lexical, held_out, final))
-    return blocks
+        return _Block(templates, factor.is_lexical, held_out, final)
+
+    blocks = list(map_in_order(block_of, factors_for(group[0].shape, has_lexicon), threads))
+    if only_in_words:
+        return blocks
+    # The n-gram itself, for those that the corpus has.
+    itself = np.arange(1, statistics.final.grams.shape[1] + 1, dtype=np.int32)
+    itself[statistics.gram_of.max() + 1 :] = 0
+    return [_Block(group, False, statistics.gram_of + 1, itself), *blocks]

@@ -102,10 +102,12 @@ class TrainingText:
         if len(shape) > 1:
             in_entry = self.lines + np.flatnonzero(patterns[self.lines :] < IS_CUT)
             np.bitwise_or.at(listed, ids[in_entry], 1 << patterns[in_entry])
-        others = totals.take(gram_of, axis=1)
-        others -= own[:, : len(gram_of)]
+        others = own[:, : len(gram_of)]
+        is_joined_here = others[:IS_CUT].any(axis=0)
+        for row, total in zip(others, totals, strict=True):
+            np.subtract(total.take(gram_of), row, out=row)
         # A list made from this corpus would give away every rare word, so half of those are hidden.
-        is_hidden = (gram_of % 2 == 1) & ~others[:IS_CUT].any(axis=0) & own[:IS_CUT].any(axis=0)
+        is_hidden = (gram_of % 2 == 1) & ~others[:IS_CUT].any(axis=0) & is_joined_here
         held_listed = listed.take(gram_of) * ~is_hidden
         return Statistics(
             sightings,
