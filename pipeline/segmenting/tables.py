@@ -115,7 +115,7 @@ class _Levels:
         for (row, _), symbols in zip(part.template.shape[1:], others, strict=True):
             level = self._level_of.setdefault((level, row), len(self._level_of) + 1)
             if level > len(self._numberings):
-                self._numberings.append(PairNumbering(2 * len(ids)))
+                self._numberings.append(PairNumbering(len(ids)))
                 self._shifts.append(set())
             self._shifts[level - 1].add(part.template.shift)
             ids = self._numberings[level - 1].number(ids, symbols)
@@ -125,12 +125,14 @@ class _Levels:
         return self._numberings[level - 1].count if level else int(self._symbol_ids.max())
 
     def arrays(self) -> tuple[Table, Ids]:
-        tables, levels, slot = [np.empty((0, 2), np.int64)], [], 0
+        tables, levels, slot = [], [], 0
         for step, shifts, each in zip(self._level_of, self._shifts, self._numberings, strict=True):
             levels.append((*step, min(shifts), max(shifts), slot, slot + len(each.table)))
             tables.append(each.table)
             slot += len(each.table)
-        return np.concatenate(tables), np.array(levels, np.int32).reshape(-1, 6)
+        no_pairs = np.empty((0, 2), np.int64)
+        pairs = tables[0] if len(tables) == 1 else np.concatenate([no_pairs, *tables])
+        return pairs, np.array(levels, np.int32).reshape(-1, 6)
 
 
 class _WeightStore:
