@@ -65,7 +65,7 @@ def ablation() -> Rows:
         "+ character classes": mixed(1),
         "+ lexicon statistics": mixed(0),
         "the last two, mixed": mixed(FOLDED["standard"].share_without_lexicon),
-        "+ pruning: `standard`": hancrf.train,
+        "+ pruning and a word cost: `standard`": hancrf.train,
         "+ eight templates: `accurate`": lambda corpus: hancrf.train(corpus, preset="accurate"),
     }
     splits = [[split(name, *block) for block in HELD_OUT] for name in CORPORA]

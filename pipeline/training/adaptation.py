@@ -38,6 +38,7 @@ def continuing_from(base: Model, recipe: Recipe, corpus: Corpus) -> Recipe:
         data=_with_prior(recipe.data, sum_of(base), tokens),
         model_of=model_of,
         importance=lambda weights: recipe.importance(_SHARE_KEPT * weights),
+        word_cost=0.0,  # or it would grow each time that a model is continued
     )
 
 

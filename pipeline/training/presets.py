@@ -20,6 +20,7 @@ from hancrf.training.recipe import Recipe
 PRESETS = ("standard", "accurate", "classic", "perceptron")
 
 _PASSES = 5
+_WORD_COST = 0.25  # offsets the lexicon's wish to cut a new word into known ones
 _LARGE_CORPUS = 1_800_000  # characters
 
 # Shortest first, the order in which HanLP cannot confuse their keys.
@@ -62,7 +63,9 @@ class Folded:
         # In a small corpus each key has few uses, yet is met more often in new text.
         scale = min(len(corpus.characters) / _LARGE_CORPUS, 1) ** 0.4
         cut_off = scale * self.least_importance
-        return Recipe(folding.data, Mixture(members), folding.model, folding.importance, cut_off)
+        return Recipe(
+            folding.data, Mixture(members), folding.model, folding.importance, cut_off, _WORD_COST
+        )
 
 
 FOLDED = {

@@ -16,3 +16,4 @@ class Recipe(NamedTuple):
     model_of: Callable[[Reals, float], Model]
     importance: Callable[[Reals], Reals]  # of every key
     least_importance: float = 0.0  # the default cut-off
+    word_cost: float = 0.0  # taken off the finished model's score for each word

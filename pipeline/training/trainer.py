@@ -18,6 +18,7 @@ from hancrf.crf.version import VERSION
 from hancrf.evaluation.scoring import score
 from hancrf.interop.char_table import joint_table
 from hancrf.interop.files import PathLike
+from hancrf.segmenting.labels import BEGINS_WORD
 from hancrf.segmenting.segmenter import Segmenter, load
 from hancrf.training.adaptation import continuing_from
 from hancrf.training.inputs import CorpusSource, corpus_of, entries_of, templates_of
@@ -145,4 +146,7 @@ class _Run:
 
     def _model(self, weights: Reals, least_importance: float) -> Model:
         model = self.recipe.model_of(weights, least_importance)
-        return replace(model, char_table=self.table, metadata=self.metadata)
+        transitions = model.transition_weights - np.float32(self.recipe.word_cost) * BEGINS_WORD
+        return replace(
+            model, transition_weights=transitions, char_table=self.table, metadata=self.metadata
+        )
