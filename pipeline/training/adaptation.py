@@ -11,13 +11,13 @@ from hancrf.corpora.corpus import Corpus, positions_in
 from hancrf.crf.arrays import Reals
 from hancrf.crf.dataset import Dataset
 from hancrf.crf.keys import spell_keys
-from hancrf.crf.model import Model
+from hancrf.crf.model import CharTable, Model
 from hancrf.crf.ngrams import Ngrams, character_vocabulary, ngrams_of
 from hancrf.crf.strings import Strings
 from hancrf.crf.table import number_rows
 from hancrf.crf.tagger import Tagger
 from hancrf.crf.tokens import Tokens
-from hancrf.interop.char_table import normalise
+from hancrf.interop.char_table import hanlp_table, joint_table, normalise
 from hancrf.interop.rewriting import Cells, template_of
 from hancrf.segmenting.labels import LABELS
 from hancrf.training.recipe import Recipe
@@ -27,9 +27,14 @@ _SIZE = len(LABELS)
 _SHARE_KEPT = 0.75
 
 
-def continuing_from(base: Model, recipe: Recipe, corpus: Corpus) -> Recipe:
-    """The recipe must use the base's character table."""
-    tokens = Tokens.of_characters(normalise(corpus.characters, base.char_table), corpus.starts)
+def table_after(base: Model) -> CharTable | None:
+    """The base's table, but HanLP's is widened so that both of its builds serve the result."""
+    is_hanlps = base.char_table is not None and np.array_equal(base.char_table, hanlp_table())
+    return joint_table() if is_hanlps else base.char_table
+
+
+def continuing_from(base: Model, recipe: Recipe, corpus: Corpus, table: CharTable | None) -> Recipe:
+    tokens = Tokens.of_characters(normalise(corpus.characters, table), corpus.starts)
 
     def model_of(weights: Reals, least_importance: float) -> Model:
         return sum_of(base, recipe.model_of(_SHARE_KEPT * weights, least_importance))

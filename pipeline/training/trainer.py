@@ -20,7 +20,7 @@ from hancrf.interop.char_table import joint_table
 from hancrf.interop.files import PathLike
 from hancrf.segmenting.labels import BEGINS_WORD
 from hancrf.segmenting.segmenter import Segmenter, load
-from hancrf.training.adaptation import continuing_from
+from hancrf.training.adaptation import continuing_from, table_after
 from hancrf.training.inputs import CorpusSource, corpus_of, entries_of, templates_of
 from hancrf.training.presets import PRESETS, recipe_for
 from hancrf.training.pruning import fit_to_size
@@ -66,10 +66,10 @@ def train(
     text = corpus_of(corpus, format, encoding, report)
     held_out = None if dev is None else corpus_of(dev, format, encoding, report)
 
-    table = joint_table() if base is None else base.model.char_table
+    table = joint_table() if base is None else table_after(base.model)
     recipe = recipe_for(preset, text, entries, table, templates, threads, seed)
     if base is not None:
-        recipe = continuing_from(base.model, recipe, text)
+        recipe = continuing_from(base.model, recipe, text, table)
     extras = {
         "templates": templates and len(templates),
         "lexicon": len(entries) and entries.checksum(),

@@ -10,6 +10,9 @@ def test_every_preset_cuts_the_same_in_hanlp(real_hanlp, golden, standin, tmp_pa
     lines = (standin / "testing" / "msr_test.utf8").read_text("utf-8").split()[:500]
     segmenters = [hancrf.train(corpus, preset=name) for name in ("classic", "standard", "accurate")]
     segmenters.append(hancrf.train([["绿茶", "很", "香"]], init=segmenters[-1], lexicon=["好喝"]))
+    foreign = golden / "segmentation" / "hanlp-crf.bin"
+    segmenters.append(hancrf.train([["山洪", "如", "猛虎", "下山"]] * 5, init=foreign))
+    lines.append("山洪如猛虎下山")
     files, expected = [], []
     for index, segmenter in enumerate(segmenters):
         text, binary = tmp_path / f"{index}.txt", tmp_path / f"{index}.bin"
