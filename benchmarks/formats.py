@@ -7,19 +7,19 @@ With no model, one is made from random n-grams in HanLP's templates.
 
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from timing import best_seconds
 
 from hancrf.crf.ngrams import Ngrams, model_of_ngrams
 from hancrf.interop.char_table import hanlp_table
 from hancrf.interop.models import TARGETS, read_model, write_model
 from hancrf.interop.rewriting import HANLP_TEMPLATES
 
-CHARACTERS, PAIRS, RUNS = 4_000, 250_000, 3
+CHARACTERS, PAIRS = 4_000, 250_000
 
 
 def random_model():
@@ -34,15 +34,6 @@ def random_model():
     ]
     model = model_of_ngrams(tuple("BEMS"), parts, np.zeros((4, 4), np.float32))
     return replace(model, char_table=hanlp_table())
-
-
-def best_seconds(work):
-    times = []
-    for _ in range(RUNS):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 def main():
