@@ -51,8 +51,12 @@ class Segmenter:
 
     def spans(self, text: str, exact: bool = False) -> list[tuple[int, int]]:
         """Each word's (start, end), so that text[start:end] is the word."""
-        starts, stops = self.cutter.cut_texts([text], exact)[1].spans.T.tolist()
-        return list(zip(starts, stops, strict=True))
+        spans, stop = [], 0
+        for word in self.segment(text, exact):
+            start = text.find(word, stop)  # only whitespace can lie between
+            stop = start + len(word)
+            spans.append((start, stop))
+        return spans
 
     @overload
     def segment_batch(
