@@ -23,6 +23,13 @@ def display_name(path: PathLike) -> str:
     return "standard input" if path == STANDARD_STREAM else os.fspath(path)
 
 
+def wrong_encoding(place: str, encoding: str) -> HancrfError:
+    return HancrfError(
+        f"{place} is not {encoding} text; name its encoding with --encoding, "
+        "such as gb18030, big5 or utf-16"
+    )
+
+
 @contextmanager
 def open_text(path: PathLike, encoding: str = "utf-8") -> Iterator[TextIO]:
     """Read a file, a `.gz` file or "-", with no byte-order mark and `\\n` for every line end."""
@@ -44,10 +51,7 @@ def open_text(path: PathLike, encoding: str = "utf-8") -> Iterator[TextIO]:
         try:
             yield stream
         except UnicodeError as error:
-            raise HancrfError(
-                f"{name} is not {encoding} text; name its encoding with --encoding, "
-                "such as gb18030, big5 or utf-16"
-            ) from error
+            raise wrong_encoding(name, encoding) from error
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise HancrfError(f"{name} is not a whole gzip file ({error})") from error
 

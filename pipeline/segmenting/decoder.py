@@ -135,6 +135,7 @@ def _fill_lattice(
     only_words: bool,
     work: Workspace,
 ) -> int:
+    """Apart from its kernel, so that `cut` counts no references: they slow short texts."""
     if exact:
         count = _read_like_java(tables, points, work)
     else:

@@ -13,8 +13,8 @@ import numpy as np
 
 from hancrf.corpora.corpus import positions_in
 from hancrf.crf.arrays import code_points, offsets_of, text_of
-from hancrf.crf.errors import HancrfError
 from hancrf.crf.threads import map_in_order
+from hancrf.interop.files import wrong_encoding
 from hancrf.segmenting.cutter import Cuts, Cutter, check_length
 from hancrf.segmenting.labels import LABELS, labels_of
 from hancrf.segmenting.words import word_lists_of, write_lines
@@ -77,11 +77,8 @@ def _blocks(source: TextIO, name: str) -> Iterator[str]:
         try:
             text = decoder.decode(data, final=not data)
         except UnicodeError:
-            raise HancrfError(
-                f"{name}, line {line + _good_lines(decoder, data):,} is not "
-                f"{source.encoding.removesuffix('-sig')} text; name its encoding with --encoding, "
-                "such as gb18030, big5 or utf-16"
-            ) from None
+            place = f"{name}, line {line + _good_lines(decoder, data):,}"
+            raise wrong_encoding(place, source.encoding.removesuffix("-sig")) from None
         if is_first and text:
             text, is_first = text.removeprefix("\ufeff"), False
         if not data and (text or length) and not text.endswith("\n"):
