@@ -16,15 +16,15 @@ from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import read_corpus
 from hancrf.corpora.word_lists import read_words
 from hancrf.crf.optimisers.adagrad import Adagrad
-from hancrf.datasets.catalogue import prepare
+from hancrf.downloads.catalogue import prepare
 from hancrf.evaluation.scoring import Score, score
-from hancrf.interop.char_table import joint_table
+from hancrf.interop.hanlp.char_table import joint_table
 from hancrf.interop.java.bridge import run_hanlp
 from hancrf.interop.models import exported_size
-from hancrf.interop.rewriting import HANLP_TEMPLATES
-from hancrf.training.plain import plain_recipe
+from hancrf.interop.tasks import HANLP_TEMPLATES
 from hancrf.training.presets import FOLDED
 from hancrf.training.recipe import Recipe
+from hancrf.training.template_recipe import plain_recipe
 
 CORPORA = ("pku", "msr", "cityu")
 PRESETS = ("classic", "standard", "accurate")

@@ -17,7 +17,7 @@ from timing import best_seconds
 import hancrf
 from hancrf.corpora.reading import FORMATS, read_corpus
 from hancrf.corpora.word_lists import read_words
-from hancrf.datasets.catalogue import prepare
+from hancrf.downloads.catalogue import prepare
 
 SMALL_SENTENCES, ENTRIES = 20, 1_000_000
 

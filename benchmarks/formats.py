@@ -15,9 +15,9 @@ import numpy as np
 from timing import best_seconds
 
 from hancrf.crf.ngrams import Ngrams, model_of_ngrams
-from hancrf.interop.char_table import hanlp_table
+from hancrf.interop.hanlp.char_table import hanlp_table
 from hancrf.interop.models import TARGETS, read_model, write_model
-from hancrf.interop.rewriting import HANLP_TEMPLATES
+from hancrf.interop.tasks import HANLP_TEMPLATES
 
 CHARACTERS, PAIRS = 4_000, 250_000
 

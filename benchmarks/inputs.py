@@ -11,11 +11,11 @@ import numpy as np
 
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import read_corpus
-from hancrf.crf.arrays import text_of
-from hancrf.datasets.bakeoff import TRACKS
-from hancrf.datasets.catalogue import NamedCorpus, prepared
-from hancrf.interop.char_table import hanlp_table, normalise
-from hancrf.segmenting.labels import LABELS, labels_of
+from hancrf.crf.support.arrays import text_of
+from hancrf.downloads.bakeoff import TRACKS
+from hancrf.downloads.catalogue import NamedCorpus, prepared
+from hancrf.interop.bmes import LABELS, labels_of
+from hancrf.interop.hanlp.char_table import hanlp_table, normalise
 
 CLAUSES_PER_LINE = 8
 WARM_UP_SENTENCES = 500

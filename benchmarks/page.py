@@ -6,8 +6,8 @@ import re
 from importlib.metadata import version
 from pathlib import Path
 
-from hancrf.crf.threads import thread_count
-from hancrf.datasets.catalogue import NAMES
+from hancrf.crf.support.threads import thread_count
+from hancrf.downloads.catalogue import NAMES
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "speed.md"
 

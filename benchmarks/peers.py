@@ -9,13 +9,13 @@ import jieba
 import numpy as np
 import pycrfsuite
 from inputs import bmes_sentences, write_columns
+from real_crfpp import crfpp_command
 from timing import process_cost
 
 from hancrf.corpora.corpus import Corpus
 from hancrf.crf.model import Model
 from hancrf.interop.java.bridge import run_hanlp
 from hancrf.interop.models import write_model
-from hancrf.interop.real_crfpp import crfpp_command
 
 CRFSUITE_CHARACTERS, CRFSUITE_PASSES = 100_000, 3
 JAVA_SECONDS = 3.0

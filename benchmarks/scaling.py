@@ -16,7 +16,7 @@ from timing import Cost, hancrf_command, process_cost
 from hancrf import HancrfError
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import read_corpus
-from hancrf.datasets.catalogue import prepare
+from hancrf.downloads.catalogue import prepare
 
 FACTOR, KEPT_CHARACTERS = 10, 500
 

@@ -13,7 +13,7 @@ from timing import best_seconds
 
 import hancrf
 from hancrf.corpora.reading import read_corpus
-from hancrf.datasets.catalogue import prepare
+from hancrf.downloads.catalogue import prepare
 from hancrf.spark import segment_udf
 
 COPIES = 200

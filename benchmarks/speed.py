@@ -20,7 +20,7 @@ from timing import Cost, best_seconds, hancrf_command, process_cost
 
 import hancrf
 from hancrf.corpora.reading import read_corpus
-from hancrf.datasets.catalogue import NamedCorpus, prepare
+from hancrf.downloads.catalogue import NamedCorpus, prepare
 from hancrf.interop.java.install import find_hanlp
 from hancrf.interop.models import read_model
 

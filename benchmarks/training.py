@@ -10,14 +10,14 @@ from pathlib import Path
 
 from inputs import Tagged, bmes_sentences, write_columns, write_lines, write_warm_up
 from page import Table, parser_of, times
+from real_crfpp import crfpp_command
 from timing import Cost, hancrf_command, process_cost
 
 from hancrf import HancrfError
 from hancrf.corpora.reading import read_corpus
-from hancrf.crf.threads import thread_count
-from hancrf.datasets.catalogue import NamedCorpus, installed_demo, prepare
-from hancrf.interop.real_crfpp import crfpp_command
-from hancrf.interop.rewriting import HANLP_TEMPLATES
+from hancrf.crf.support.threads import thread_count
+from hancrf.downloads.catalogue import NamedCorpus, installed_demo, prepare
+from hancrf.interop.tasks import HANLP_TEMPLATES
 
 PRESETS = ("classic", "standard", "accurate")
 TAGGING_TEMPLATES = (*(f"U{row + 2}:%x[{row},0]" for row in range(-2, 3)), "B")

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from hancrf.crf.arrays import Bytes, Ids, Offsets
-from hancrf.crf.jit import kernel, subroutine
-from hancrf.crf.strings import Strings
+from hancrf.crf.support.arrays import Bytes, Ids, Offsets
+from hancrf.crf.support.jit import kernel, subroutine
+from hancrf.crf.support.strings import Strings
 from hancrf.crf.template import EDGE_NAMES, MAX_REACH, Template
 
 

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hancrf.crf.arrays import Bytes, Ids, Reals
-from hancrf.crf.errors import HancrfError
-from hancrf.crf.jit import kernel
-from hancrf.crf.lanes import Width, width_of
 from hancrf.crf.model import check_label_count
 from hancrf.crf.recurrences import best_paths, forward_backward, path_score, viterbi
+from hancrf.crf.support.arrays import Bytes, Ids, Reals
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.jit import kernel
+from hancrf.crf.support.simd import Width, width_of
 
 MAX_NBEST = 100_000
 MAX_NBEST_CELLS = 1 << 29  # paths x positions x labels, at four bytes each

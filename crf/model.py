@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hancrf.crf.arrays import Weights
-from hancrf.crf.errors import HancrfError
-from hancrf.crf.strings import Strings
+from hancrf.crf.support.arrays import Weights
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.strings import Strings
 from hancrf.crf.template import Template, columns_used
 
 MAX_LABELS = 256

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hancrf.crf.arrays import Ids, Weights, text_of
 from hancrf.crf.keys import parse_character_keys, spell_keys
 from hancrf.crf.model import Model
-from hancrf.crf.strings import Strings
+from hancrf.crf.support.arrays import Ids, Weights, text_of
+from hancrf.crf.support.strings import Strings
 from hancrf.crf.template import Template
 
 

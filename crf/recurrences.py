@@ -8,9 +8,9 @@ import math
 
 import numpy as np
 
-from hancrf.crf.arrays import Bytes, Ids, Reals
-from hancrf.crf.jit import kernel, subroutine
-from hancrf.crf.lanes import Width, exp, filled, highest, load, store, total, where_greater
+from hancrf.crf.support.arrays import Bytes, Ids, Reals
+from hancrf.crf.support.jit import kernel, subroutine
+from hancrf.crf.support.simd import Width, exp, filled, highest, load, store, total, where_greater
 
 
 @subroutine

@@ -6,16 +6,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from hancrf.crf.arrays import Bytes, Reals
-from hancrf.crf.dataset import Dataset, score_buffers, score_sentence
-from hancrf.crf.features import dataset_of, expand
-from hancrf.crf.jit import kernel
-from hancrf.crf.lanes import Width, width_of
+from hancrf.crf.features.dataset import Dataset, score_buffers, score_sentence
+from hancrf.crf.features.expansion import dataset_of, expand
+from hancrf.crf.features.tokens import Token, Tokens
 from hancrf.crf.lattice import Lattice
 from hancrf.crf.model import Model
 from hancrf.crf.recurrences import viterbi
-from hancrf.crf.strings import StringIndex
-from hancrf.crf.tokens import Token, Tokens
+from hancrf.crf.support.arrays import Bytes, Reals
+from hancrf.crf.support.jit import kernel
+from hancrf.crf.support.simd import Width, width_of
+from hancrf.crf.support.strings import StringIndex
 
 
 class Tagger:

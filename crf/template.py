@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 
 MAX_REACH = 8
 MAX_TEMPLATES = 1000
@@ -18,6 +19,8 @@ EDGE_NAMES = tuple(f"_B{side}{k}" for side in "+-" for k in range(MAX_REACH, 0, 
 # The cells of a template with rows counted from its first: shifted templates have one shape.
 Shape = tuple[tuple[int, int], ...]
 
+Cells = tuple[tuple[int, int], ...]  # the (row, column) of each macro
+
 _MACRO = re.compile(r"%x\[(-?[0-9]{1,9}),([0-9]{1,9})\]")
 
 
@@ -27,7 +30,7 @@ class Template:
 
     text: str
     literals: tuple[str, ...]
-    cells: tuple[tuple[int, int], ...]
+    cells: Cells
 
     @classmethod
     def parse(cls, text: str) -> Template:
@@ -74,6 +77,23 @@ def parse_templates(lines: str | Iterable[str], source: str = "templates") -> tu
     if not templates:
         raise HancrfError(f"{source}: no templates; add a line such as U0:%x[0,0]")
     return tuple(sorted(templates, key=lambda template: template.is_transition))
+
+
+def template_of(literals: Sequence[str], cells: Cells) -> Template:
+    macros = (f"%x[{row},{column}]" for row, column in cells)
+    text = "".join(map("".join, zip(literals, (*macros, ""), strict=True)))
+    return Template(text, tuple(literals), cells)
+
+
+def numbered_template(index: int, cells: Cells, after: Sequence[str] | None = None) -> Template:
+    """A `U` template whose leading text clashes with no other number's."""
+    return template_of((f"U{index:02}:", *(after or [""] * len(cells))), cells)
+
+
+def leading_texts_clash(templates: Sequence[Template]) -> bool:
+    """Whether a key's start leaves it unclear which template made it."""
+    leading = sorted(template.literals[0] for template in templates)
+    return any(longer.startswith(shorter) for shorter, longer in pairwise(leading))
 
 
 def columns_used(templates: Iterable[Template]) -> int:

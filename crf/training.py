@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from hancrf.crf.features import build_dataset
+from hancrf.crf.features.expansion import build_dataset
+from hancrf.crf.features.tokens import Tokens
 from hancrf.crf.model import Model
 from hancrf.crf.optimisers.step import Optimiser, Step
+from hancrf.crf.support.threads import thread_count
 from hancrf.crf.template import parse_templates
-from hancrf.crf.threads import thread_count
-from hancrf.crf.tokens import Tokens
 
 
 def train_model(

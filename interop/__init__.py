@@ -1,1 +1,1 @@
-"""HanLP's and CRF++'s formats, the character table and the bridge to Java."""
+"""HanLP's and CRF++'s formats and rules, and the bridge to Java."""

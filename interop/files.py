@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 
 PathLike = str | os.PathLike[str]
 

@@ -6,14 +6,18 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from hancrf.crf.errors import HancrfError
 from hancrf.crf.model import CharTable, Model
-from hancrf.interop.char_table import hanlp_table, named_table
+from hancrf.crf.support.errors import HancrfError
+from hancrf.interop import native
+from hancrf.interop.crfpp import binary_model as crfpp_binary
+from hancrf.interop.crfpp import text_model as crfpp_text
 from hancrf.interop.files import PathLike, atomic_write, check_output
-from hancrf.interop.formats import crfpp_binary, crfpp_text, hanlp_binary, hanlp_perceptron, native
-from hancrf.interop.hanlp_export import fit_for_hanlp
-from hancrf.interop.normalisation import UNWRITABLE, infer_table, without_table
-from hancrf.interop.rewriting import is_segmenter
+from hancrf.interop.hanlp import binary_model as hanlp_binary
+from hancrf.interop.hanlp import perceptron_model as hanlp_perceptron
+from hancrf.interop.hanlp.char_table import hanlp_table, named_table
+from hancrf.interop.hanlp.export import fit_for_hanlp
+from hancrf.interop.hanlp.respelling import UNWRITABLE, infer_table, without_table
+from hancrf.interop.tasks import is_segmenter
 
 TARGETS = ("native", "hanlp", "hanlp-bin", "crfpp", "crfpp-text")
 

@@ -3,8 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from hancrf.crf.errors import HancrfError
-from hancrf.crf.version import VERSION as __version__
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from hancrf.segmenting.segmenter import Segmenter, load

@@ -12,22 +12,22 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-import hancrf
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import read_corpus
 from hancrf.corpora.word_lists import read_words
-from hancrf.crf.arrays import text_of
-from hancrf.crf.errors import HancrfError
 from hancrf.crf.model import Model
-from hancrf.datasets.unpacking import ensure_data
+from hancrf.crf.support.arrays import text_of
+from hancrf.crf.support.errors import HancrfError
+from hancrf.downloads.unpacking import ensure_data
 from hancrf.evaluation.scoring import Score, score, score_files
-from hancrf.interop.char_table import hanlp_table, normalise
-from hancrf.interop.crf_learn import Settings, learn
+from hancrf.interop.bmes import LABELS, labels_of
+from hancrf.interop.crfpp.crf_learn import Settings, learn
 from hancrf.interop.files import PathLike, atomic_write, check_output
+from hancrf.interop.hanlp.char_table import hanlp_table, normalise
 from hancrf.interop.models import write_as_hanlp_trains
-from hancrf.interop.rewriting import HANLP_TEMPLATES
-from hancrf.segmenting.labels import LABELS, labels_of
+from hancrf.interop.tasks import HANLP_TEMPLATES
 from hancrf.segmenting.segmenter import Segmenter, load
+from hancrf.training.trainer import train
 
 __all__ = [
     "CRFLexicalAnalyzer",
@@ -63,7 +63,7 @@ class CRFSegmenter:
         for output in (path, f"{path}.txt"):
             check_output(output, *inputs)
         if len(arguments) == 2:
-            model = hancrf.train(inputs[0], preset="classic").model
+            model = train(inputs[0], preset="classic").model
         else:
             model, finished = self._learn(inputs, Settings(*arguments[-7:]))
             if not finished:

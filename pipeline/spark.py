@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import cast
 
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.files import PathLike
 from hancrf.segmenting.segmenter import Segmenter, load
 

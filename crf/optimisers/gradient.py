@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hancrf.crf.arrays import Bytes, Reals
-from hancrf.crf.dataset import Dataset, score_buffers
-from hancrf.crf.jit import subroutine
-from hancrf.crf.lanes import Width, load, one_hot, store
+from hancrf.crf.features.dataset import Dataset, score_buffers
 from hancrf.crf.recurrences import forward_backward, path_score
+from hancrf.crf.support.arrays import Bytes, Reals
+from hancrf.crf.support.jit import subroutine
+from hancrf.crf.support.simd import Width, load, one_hot, store
 
 
 class Workspace(NamedTuple):

@@ -12,13 +12,13 @@ from typing import Literal
 
 import numpy as np
 
-from hancrf.crf.arrays import Reals
-from hancrf.crf.dataset import Dataset, feature_counts
-from hancrf.crf.errors import HancrfError
-from hancrf.crf.jit import kernel
-from hancrf.crf.optimisers.history import BLOCK, History
+from hancrf.crf.features.dataset import Dataset, feature_counts
+from hancrf.crf.optimisers.inverse_hessian import BLOCK, History
 from hancrf.crf.optimisers.likelihood import Likelihood
 from hancrf.crf.optimisers.step import Step
+from hancrf.crf.support.arrays import Reals
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.jit import kernel
 
 _SINGLE_PRECISION_TOLERANCE = 1e-5  # a finer one would be lost in float32's rounding
 _CURVATURE_PER_USE = 0.1

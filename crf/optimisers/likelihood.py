@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from hancrf.crf.arrays import Reals
-from hancrf.crf.dataset import Dataset, score_sentence, state_feature, transition_range
-from hancrf.crf.jit import kernel
-from hancrf.crf.lanes import Width, load, store, width_of
+from hancrf.crf.features.dataset import Dataset, score_sentence, state_feature, transition_range
 from hancrf.crf.optimisers.gradient import Workspace, likelihood_gradient, workspace_for
 from hancrf.crf.recurrences import viterbi
-from hancrf.crf.threads import even_shares, map_in_order
+from hancrf.crf.support.arrays import Reals
+from hancrf.crf.support.jit import kernel
+from hancrf.crf.support.simd import Width, load, store, width_of
+from hancrf.crf.support.threads import even_shares, map_in_order
 
 _TOKENS_PER_THREAD = 2000
 

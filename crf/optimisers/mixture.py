@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hancrf.crf.arrays import Offsets, Reals
-from hancrf.crf.dataset import Dataset
+from hancrf.crf.features.dataset import Dataset
 from hancrf.crf.optimisers.step import Optimiser, Step
-from hancrf.crf.threads import map_in_order
+from hancrf.crf.support.arrays import Offsets, Reals
+from hancrf.crf.support.threads import map_in_order
 
 
 class Member(NamedTuple):

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from hancrf.crf.arrays import Offsets, Reals
-from hancrf.crf.dataset import Dataset, state_feature, transition_range
-from hancrf.crf.errors import HancrfError
-from hancrf.crf.jit import subroutine
-from hancrf.crf.lanes import Row, Width, load, store, total
+from hancrf.crf.features.dataset import Dataset, state_feature, transition_range
 from hancrf.crf.optimisers.gradient import Workspace
 from hancrf.crf.optimisers.step import Step
+from hancrf.crf.support.arrays import Offsets, Reals
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.jit import subroutine
+from hancrf.crf.support.simd import Row, Width, load, store, total
 
 _SNAPSHOTS_PER_PASS = 3
 _TOKENS_PER_SNAPSHOT = 1_000_000  # bounds the wait after Ctrl-C

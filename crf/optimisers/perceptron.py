@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hancrf.crf.arrays import Offsets, Reals
-from hancrf.crf.dataset import Dataset, score_sentence
-from hancrf.crf.jit import kernel
-from hancrf.crf.lanes import Width, width_of
+from hancrf.crf.features.dataset import Dataset, score_sentence
 from hancrf.crf.optimisers.gradient import Workspace, add_path, workspace_for
 from hancrf.crf.optimisers.online import averaged_passes, descend
 from hancrf.crf.optimisers.step import Step
 from hancrf.crf.recurrences import viterbi
+from hancrf.crf.support.arrays import Offsets, Reals
+from hancrf.crf.support.jit import kernel
+from hancrf.crf.support.simd import Width, width_of
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
-from hancrf.crf.arrays import Reals
-from hancrf.crf.dataset import Dataset
+from hancrf.crf.features.dataset import Dataset
+from hancrf.crf.support.arrays import Reals
 
 
 @dataclass(frozen=True)

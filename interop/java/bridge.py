@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from hancrf.crf.errors import HancrfError
 from hancrf.crf.model import CharTable
+from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.files import PathLike
 from hancrf.interop.java.install import HanlpMissing, find_hanlp
 from hancrf.interop.models import bin_beside, detect_format, locate

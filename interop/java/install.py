@@ -6,7 +6,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 
 _HOW_TO_GET_A_JAR = (
     "set HANLP_JAR_PATH to a HanLP 1.x jar, or fetch one with: "

@@ -7,7 +7,7 @@ import typer
 
 from hancrf.cli import compare, convert, crfpp, data, evaluate, explain, segment, train
 from hancrf.cli.terminal import say
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 
 app = typer.Typer(
     help="Train, run and score CRF Chinese word segmenters that stock HanLP 1.x loads.",

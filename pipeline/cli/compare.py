@@ -7,9 +7,9 @@ import typer
 
 from hancrf.cli.evaluate import Format, Words, show_evaluation
 from hancrf.cli.options import CharTableName, Encoding, ModelFile
-from hancrf.cli.tables import show
+from hancrf.cli.printing import show
 from hancrf.cli.terminal import say
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 
 
 def compare(
@@ -32,13 +32,13 @@ def compare(
     """Run a model in real HanLP and here. Exits with 1 if they cut any line differently."""
     from hancrf.corpora.reading import is_segmented, read_file
     from hancrf.corpora.word_lists import read_words
-    from hancrf.evaluation.agreement import cross_check
-    from hancrf.evaluation.agreement_references import reference_systems
     from hancrf.evaluation.benchmark import Benchmark
     from hancrf.evaluation.results import evaluate
     from hancrf.evaluation.systems import System
-    from hancrf.interop.char_table import named_table
+    from hancrf.experiments.agreement import cross_check
+    from hancrf.experiments.reference_models import reference_systems
     from hancrf.interop.files import read_text
+    from hancrf.interop.hanlp.char_table import named_table
     from hancrf.interop.java.install import HanlpMissing
     from hancrf.interop.models import locate
     from hancrf.segmenting.segmenter import load

@@ -25,8 +25,8 @@ def convert(
     ] = "utf-8",
 ) -> None:
     """Write a model in another format, in which it behaves as it does here."""
-    from hancrf.interop.char_table import named_table
     from hancrf.interop.files import check_output
+    from hancrf.interop.hanlp.char_table import named_table
     from hancrf.interop.models import locate, needs_normalised_input, read_model, write_model
 
     source = locate(model)

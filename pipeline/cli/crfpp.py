@@ -11,7 +11,7 @@ import typer
 
 from hancrf.cli.options import Encoding, ModelFile
 from hancrf.cli.terminal import say
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 
 _INTERRUPTED = 130
 
@@ -48,9 +48,10 @@ def crf_learn(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Train a tagger for any task, as CRF++'s crf_learn does."""
-    from hancrf.interop.crf_learn import Settings, learn
+    from hancrf.interop.crfpp import binary_model as crfpp_binary
+    from hancrf.interop.crfpp import text_model as crfpp_text
+    from hancrf.interop.crfpp.crf_learn import Settings, learn
     from hancrf.interop.files import check_output
-    from hancrf.interop.formats import crfpp_binary, crfpp_text
     from hancrf.interop.models import read_model, refresh_hanlp_cache, write_model, write_together
 
     if len(files) != (2 if convert else 3):
@@ -90,9 +91,9 @@ def crf_test(
     encoding: Annotated[str, typer.Option(help="The encoding of input and output.")] = "utf-8",
 ) -> None:
     """Tag column files with a model in any format, as CRF++'s crf_test does."""
-    from hancrf.crf.threads import map_in_order, thread_count
-    from hancrf.interop.columns import parse_rows, read_in_blocks
-    from hancrf.interop.crf_test import ColumnTagger
+    from hancrf.crf.support.threads import map_in_order, thread_count
+    from hancrf.interop.crfpp.column_files import parse_rows, read_in_blocks
+    from hancrf.interop.crfpp.crf_test import ColumnTagger
     from hancrf.interop.files import STANDARD_STREAM, atomic_write, check_output, display_name
     from hancrf.interop.models import detect_format, locate, read_model
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from hancrf.cli.tables import show
+from hancrf.cli.printing import show
 
 
 def data(
@@ -21,9 +21,9 @@ def data(
     ] = None,
 ) -> None:
     """Fetch a corpus or HanLP's reference models, into $HANCRF_DATA or the user's cache."""
-    from hancrf.datasets.bakeoff import TRACKS
-    from hancrf.datasets.catalogue import prepare
-    from hancrf.datasets.reference import prepare_reference
+    from hancrf.downloads.bakeoff import TRACKS
+    from hancrf.downloads.catalogue import prepare
+    from hancrf.downloads.reference import prepare_reference
 
     if name == "reference":
         lines = [f"{model}: {path}" for model, path in prepare_reference(source).items()]

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hancrf.cli.options import CharTableName, Encoding
-from hancrf.cli.tables import aligned, show
+from hancrf.cli.printing import aligned, show
 from hancrf.cli.terminal import say
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 
 if TYPE_CHECKING:
     from hancrf.evaluation.benchmark import Benchmark
@@ -86,8 +86,8 @@ def baselines(
 
     With no --model, a CRF is trained too.
     """
-    from hancrf.evaluation import baselines
     from hancrf.evaluation.systems import System
+    from hancrf.experiments import baselines
     from hancrf.training.trainer import train
 
     benchmark = _benchmark(models or [], gold, corpus, words, training, report, format, encoding)
@@ -127,11 +127,11 @@ def score(
 
 
 def show_evaluation(evaluation: "Evaluation") -> None:
-    from hancrf.evaluation import table
+    from hancrf.evaluation import score_table
 
     signatures = [[result.system.name, result.signature] for result in evaluation.results]
-    show([table.heading(evaluation), *evaluation.notes, ""])
-    show([*aligned(table.rows(evaluation)), "", *aligned(signatures, left=(0, 1))])
+    show([score_table.heading(evaluation), *evaluation.notes, ""])
+    show([*aligned(score_table.rows(evaluation)), "", *aligned(signatures, left=(0, 1))])
 
 
 def _benchmark(
@@ -172,7 +172,7 @@ def _evaluate(
 
     evaluation = results.evaluate(systems, benchmark)
     if report:
-        from hancrf.evaluation.report import write_report
+        from hancrf.experiments.report import write_report
 
         write_report(evaluation, report, say)
         say(f"wrote {report}")

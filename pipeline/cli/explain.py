@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from hancrf.cli.options import CharTableName, Encoding, ModelFile
-from hancrf.cli.tables import aligned, show
+from hancrf.cli.printing import aligned, show
 
 if TYPE_CHECKING:
     from hancrf.crf.model import Model
-    from hancrf.evaluation.explanation import Gap
+    from hancrf.segmenting.explanation import Gap
 
 _FORMAT_NAMES = {
     "native": "hancrf's own",
@@ -32,8 +32,8 @@ def explain(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Show each character's label probabilities, and the features that decided each gap."""
-    from hancrf.evaluation.explanation import explain
-    from hancrf.segmenting.labels import LABELS
+    from hancrf.interop.bmes import LABELS
+    from hancrf.segmenting.explanation import explain
     from hancrf.segmenting.segmenter import load
 
     segmenter = load(model, char_table, encoding)
@@ -96,7 +96,7 @@ def _gap_row(before: str, after: str, gap: "Gap", count: int) -> list[str]:
 
 
 def _char_table(model: "Model") -> str:
-    from hancrf.interop.char_table import hanlp_table
+    from hancrf.interop.hanlp.char_table import hanlp_table
 
     if model.char_table is None:
         return "none"
@@ -118,7 +118,7 @@ def _transitions(model: "Model") -> list[str]:
 
 
 def _training(metadata: dict[str, Any]) -> Iterator[list[str]]:
-    from hancrf.datasets.catalogue import title_of
+    from hancrf.downloads.catalogue import title_of
 
     for name, value in metadata.items():
         if isinstance(value, dict):

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from hancrf.cli.options import CharTableName, Encoding, ModelFile, Threads
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 
 
 class Format(str, Enum):
@@ -45,7 +45,7 @@ def segment(
     threads: Threads = None,
 ) -> None:
     """Cut text into words: one line out for each line in, as UTF-8."""
-    from hancrf.crf.threads import thread_count
+    from hancrf.crf.support.threads import thread_count
     from hancrf.interop.files import (
         STANDARD_STREAM,
         atomic_write,

@@ -11,7 +11,7 @@ import typer
 
 from hancrf.cli.options import CharTableName, Encoding, Threads
 from hancrf.cli.terminal import say
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 
 if TYPE_CHECKING:
     from hancrf.crf.optimisers.step import Step
@@ -60,7 +60,7 @@ def train(
     seed: Annotated[int, typer.Option(min=0, help="For the order of the sentences.")] = 0,
 ) -> None:
     """Learn a segmenter from segmented text."""
-    from hancrf.datasets.catalogue import prepare
+    from hancrf.downloads.catalogue import prepare
     from hancrf.interop.files import check_output
     from hancrf.segmenting.segmenter import load
     from hancrf.training import trainer

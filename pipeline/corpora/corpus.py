@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hancrf.crf.arrays import Flags, Ids, Offsets, code_points, offsets_of, text_of
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.arrays import Flags, Ids, Offsets, code_points, offsets_of, text_of
+from hancrf.crf.support.errors import HancrfError
 
 _BLOCK = 1 << 15
 _LAST_SPACE = 0x3000

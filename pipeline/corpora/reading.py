@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from hancrf.corpora.columns import is_bmes, is_conllu, read_bmes, read_conllu
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.tagged import first_tagged_line, read_tagged, tag_separator
-from hancrf.crf.errors import HancrfError
+from hancrf.corpora.token_rows import is_bmes, is_conllu, read_bmes, read_conllu
+from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.files import STANDARD_STREAM, PathLike, display_name, read_text
 
 FORMATS = {

@@ -7,7 +7,7 @@ import re
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.files import PathLike, display_name, read_text
 
 _COMMENT = re.compile(r"\n# [^\n]*")

@@ -1,1 +1,1 @@
-"""Scores, significance, baselines and reports."""
+"""Scores and their significance. Nothing here trains."""

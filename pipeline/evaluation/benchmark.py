@@ -8,8 +8,8 @@ from functools import cached_property
 from hancrf.corpora.corpus import Corpus, vocabulary_checksum
 from hancrf.corpora.reading import Report, read_corpus
 from hancrf.corpora.word_lists import read_words
-from hancrf.datasets.bakeoff import TRACKS
-from hancrf.datasets.catalogue import NamedCorpus, prepare
+from hancrf.downloads.bakeoff import TRACKS
+from hancrf.downloads.catalogue import NamedCorpus, prepare
 from hancrf.interop.files import PathLike, display_name
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.crf.arrays import Offsets
+from hancrf.crf.support.arrays import Offsets
 from hancrf.evaluation.scoring import Score
 
 KINDS = {

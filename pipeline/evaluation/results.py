@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.crf.version import VERSION
-from hancrf.datasets.bakeoff import TRACKS
-from hancrf.datasets.catalogue import DEMO
+from hancrf.crf.support.version import VERSION
+from hancrf.downloads.bakeoff import TRACKS
+from hancrf.downloads.catalogue import DEMO
 from hancrf.evaluation.benchmark import Benchmark
 from hancrf.evaluation.scoring import Score, score
 from hancrf.evaluation.significance import (

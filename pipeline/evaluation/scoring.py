@@ -13,8 +13,8 @@ import numpy as np
 from hancrf.corpora.corpus import Corpus, positions_in
 from hancrf.corpora.reading import Report, read_corpus, read_file
 from hancrf.corpora.word_lists import read_words
-from hancrf.crf.arrays import Flags, Offsets
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.arrays import Flags, Offsets
+from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.files import STANDARD_STREAM, PathLike, display_name
 
 # MSR's own test file differs from its gold on 0.4% of the lines.

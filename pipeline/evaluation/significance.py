@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hancrf.crf.arrays import Offsets, Reals
+from hancrf.crf.support.arrays import Offsets, Reals
 
 LEVEL = 0.95
 RESAMPLES = 2000

@@ -26,7 +26,7 @@ class System:
     size: int  # in bytes
     metadata: dict[str, Any] = field(default_factory=dict)  # as in Model.metadata
     safeguards: bool = False
-    retrain: Callable[[Corpus], Cut] | None = None  # the same method on other data
+    retrain: Callable[[Corpus], Cut] | None = None  # the same method, if it is no preset
 
     @classmethod
     def of_file(
@@ -45,21 +45,12 @@ class System:
         cls, name: str, segmenter: Segmenter, safeguards: bool = False, size: int | None = None
     ) -> System:
         """Its size is that of a native file unless given."""
-        metadata = segmenter.model.metadata
-
-        def retrain(corpus: Corpus) -> Cut:
-            from hancrf.training.trainer import train
-
-            again = train(corpus, preset=metadata["preset"], seed=metadata.get("seed", 0))
-            return partial(again.cut_corpus, exact=not safeguards)
-
         return cls(
             name,
             partial(segmenter.cut_corpus, exact=not safeguards),
             exported_size(segmenter.model, "native") if size is None else size,
-            metadata,
+            segmenter.model.metadata,
             safeguards,
-            retrain if "preset" in metadata and not extras_of(metadata) else None,
         )
 
     @property

@@ -4,8 +4,8 @@ import string
 
 import numpy as np
 
-from hancrf.crf.arrays import Ids
-from hancrf.crf.jit import subroutine
+from hancrf.crf.support.arrays import Ids
+from hancrf.crf.support.jit import subroutine
 
 _ALPHANUMERIC = string.ascii_letters + string.digits
 _SETS = (

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from hancrf.crf.arrays import Bytes, Ids, Offsets, offsets_of
-from hancrf.crf.errors import HancrfError
-from hancrf.crf.jit import kernel
 from hancrf.crf.keys import read_utf8
-from hancrf.crf.threads import even_shares, map_in_order
+from hancrf.crf.support.arrays import Bytes, Ids, Offsets, offsets_of
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.jit import kernel
+from hancrf.crf.support.threads import even_shares, map_in_order
 from hancrf.segmenting.cutter import BATCH_LENGTH, Cutter
 from hancrf.segmenting.words import write_words
 

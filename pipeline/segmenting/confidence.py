@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from hancrf.crf.arrays import Ids, Offsets, Reals
-from hancrf.crf.jit import kernel
-from hancrf.crf.lanes import width_of
 from hancrf.crf.recurrences import forward_backward
+from hancrf.crf.support.arrays import Ids, Offsets, Reals
+from hancrf.crf.support.jit import kernel
+from hancrf.crf.support.simd import width_of
+from hancrf.interop.bmes import label_in_word
+from hancrf.segmenting.compiled_model import Tables
 from hancrf.segmenting.decoder import Workspace, fill_lattice
 from hancrf.segmenting.dictionary import Dictionary
-from hancrf.segmenting.labels import label_in_word
-from hancrf.segmenting.tables import Tables
 
 _ROW = width_of(4)
 

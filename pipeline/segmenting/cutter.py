@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hancrf.crf.arrays import Ids, Offsets, Reals, code_points, offsets_of
-from hancrf.crf.errors import HancrfError
 from hancrf.crf.lattice import Lattice
+from hancrf.crf.support.arrays import Ids, Offsets, Reals, code_points, offsets_of
+from hancrf.crf.support.errors import HancrfError
+from hancrf.interop.bmes import BEGINS_WORD, ENDS_WORD
+from hancrf.segmenting.compiled_model import Tables
 from hancrf.segmenting.confidence import weigh_words
 from hancrf.segmenting.decoder import cut_each, fill_lattice, workspace_for
 from hancrf.segmenting.dictionary import Dictionary
-from hancrf.segmenting.labels import BEGINS_WORD, ENDS_WORD
-from hancrf.segmenting.tables import Tables
 
 MAX_TEXT_LENGTH = 1 << 27
 MAX_TOTAL_LENGTH = 2**31 - 1  # spans are 32-bit

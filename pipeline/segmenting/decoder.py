@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hancrf.crf.arrays import Bytes, Ids, Offsets, Reals, Weights
-from hancrf.crf.jit import kernel, subroutine
-from hancrf.crf.lanes import Width, filled, load, store, width_of
 from hancrf.crf.recurrences import viterbi
-from hancrf.crf.table import find
+from hancrf.crf.support.arrays import Bytes, Ids, Offsets, Reals, Weights
+from hancrf.crf.support.jit import kernel, subroutine
+from hancrf.crf.support.pair_table import find
+from hancrf.crf.support.simd import Width, filled, load, store, width_of
 from hancrf.crf.template import MAX_REACH
+from hancrf.interop.bmes import B, M, S
+from hancrf.segmenting.compiled_model import KIND_BITS, Tables
 from hancrf.segmenting.dictionary import Dictionary, impose_entries
-from hancrf.segmenting.kinds import SPACE
-from hancrf.segmenting.labels import B, M, S
 from hancrf.segmenting.safeguards import BORDER, CUT, FREE, JOIN, forbid_against, mark_safeguards
-from hancrf.segmenting.tables import KIND_BITS, Tables
+from hancrf.segmenting.unicode_kinds import SPACE
 
 _ROW, _MATRIX = width_of(4), width_of(16)
 _SURROGATE = ord("?")  # what Java makes of half a pair when it looks a key up

@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hancrf.crf.arrays import Bytes, Flags, Ids, Offsets, Reals, code_points, offsets_of
-from hancrf.crf.errors import HancrfError
-from hancrf.crf.jit import kernel, subroutine
-from hancrf.crf.lanes import load, store, width_of
 from hancrf.crf.recurrences import best_prefixes, viterbi
-from hancrf.crf.table import PairNumbering, Table, find
-from hancrf.segmenting.kinds import CODE_POINTS
-from hancrf.segmenting.labels import label_in_word
+from hancrf.crf.support.arrays import Bytes, Flags, Ids, Offsets, Reals, code_points, offsets_of
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.jit import kernel, subroutine
+from hancrf.crf.support.pair_table import PairNumbering, Table, find
+from hancrf.crf.support.simd import load, store, width_of
+from hancrf.interop.bmes import label_in_word
 from hancrf.segmenting.safeguards import CUT, JOIN, forbid_against
+from hancrf.segmenting.unicode_kinds import CODE_POINTS
 
 MAX_ENTRY_LENGTH = 1000
 

@@ -5,11 +5,11 @@ A rule belongs to the gap before a character.
 
 import numpy as np
 
-from hancrf.crf.arrays import Bytes, Ids, Reals
-from hancrf.crf.jit import subroutine
-from hancrf.segmenting import kinds as kind
+from hancrf.crf.support.arrays import Bytes, Ids, Reals
+from hancrf.crf.support.jit import subroutine
+from hancrf.interop.bmes import B, E, M, S
+from hancrf.segmenting import unicode_kinds as kind
 from hancrf.segmenting.addresses import next_address
-from hancrf.segmenting.labels import B, E, M, S
 
 FREE, CUT, JOIN, BORDER = range(4)  # an address's BORDER is a cut that only an entry can cross
 

@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.crf.errors import HancrfError
 from hancrf.crf.lattice import Lattice
 from hancrf.crf.model import Model
-from hancrf.crf.threads import map_in_order, thread_count
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.threads import map_in_order, thread_count
 from hancrf.interop.files import PathLike, display_name
 from hancrf.interop.models import read_model, write_model
-from hancrf.segmenting import objects
+from hancrf.segmenting import cpython
+from hancrf.segmenting.compiled_model import check_segments, compile_tables
 from hancrf.segmenting.cutter import Cutter, batches_of
 from hancrf.segmenting.decoder import workspace_for
 from hancrf.segmenting.dictionary import compile_dictionary
-from hancrf.segmenting.tables import check_segments, compile_tables
 from hancrf.segmenting.words import cut_short_text, single_characters, word_lists_of
 
 if TYPE_CHECKING:
@@ -148,8 +148,8 @@ class Segmenter:
     @cached_property
     def _cut_short(self) -> Callable[[str, int, bool], list[str]]:
         work = workspace_for(self.cutter.tables, _SHORT_TEXT)
-        held = objects.hold((*self.cutter, work))
-        entry = objects.entry_point(cut_short_text, held, [], "", 0, False)
+        held = cpython.hold((*self.cutter, work))
+        entry = cpython.entry_point(cut_short_text, held, [], "", 0, False)
         return partial(entry, held, single_characters())
 
     def __getstate__(self) -> dict[str, Any]:

@@ -12,11 +12,11 @@ from typing import Any, BinaryIO, TextIO
 import numpy as np
 
 from hancrf.corpora.corpus import positions_in
-from hancrf.crf.arrays import code_points, offsets_of, text_of
-from hancrf.crf.threads import map_in_order
+from hancrf.crf.support.arrays import code_points, offsets_of, text_of
+from hancrf.crf.support.threads import map_in_order
+from hancrf.interop.bmes import LABELS, labels_of
 from hancrf.interop.files import wrong_encoding
 from hancrf.segmenting.cutter import Cuts, Cutter, check_length
-from hancrf.segmenting.labels import LABELS, labels_of
 from hancrf.segmenting.words import word_lists_of, write_lines
 
 _BLOCK_BYTES = 1 << 19

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from hancrf.crf.arrays import Bytes, Ids, Offsets, code_points, text_of
-from hancrf.crf.jit import kernel, object_kernel, subroutine
-from hancrf.segmenting import objects
+from hancrf.crf.support.arrays import Bytes, Ids, Offsets, code_points, text_of
+from hancrf.crf.support.jit import kernel, object_kernel, subroutine
+from hancrf.segmenting import cpython
 from hancrf.segmenting.cutter import Cuts
 from hancrf.segmenting.decoder import cut
 
@@ -24,28 +24,28 @@ def single_characters() -> list[str]:
 
 @subroutine
 def _word_list(singles: list[str], text: str, points: Ids, spans: Ids) -> Any:
-    words = objects.new_list(len(spans))
-    if objects.has_failed():
+    words = cpython.new_list(len(spans))
+    if cpython.has_failed():
         return words
     for index in range(len(spans)):
         start, stop = spans[index, 0], spans[index, 1]
         if stop == start + 1 and points[start] < _SHARED_POINTS:
-            objects.set_item(words, index, objects.get_item(singles, points[start]))
+            cpython.set_item(words, index, cpython.get_item(singles, points[start]))
         else:
-            objects.set_item(words, index, objects.substring(text, start, stop))
+            cpython.set_item(words, index, cpython.substring(text, start, stop))
     return words
 
 
 @object_kernel
 def cut_short_text(
-    held: objects.Held, singles: list[str], text: str, length: int, exact: bool
+    held: cpython.Held, singles: list[str], text: str, length: int, exact: bool
 ) -> Any:
     """All of `segment` in one call. The GIL guards the workspace that `held` shares."""
     tables, dictionary, work = held.value
     # Not shared: making a list can run the garbage collector, and so any Python code.
     own = np.empty((2 * length + 1, 2), np.int32)
     points, spans = own[:length].ravel()[:length], own[length:]
-    objects.copy_code_points(text, points.ctypes.data, length, 0)
+    cpython.copy_code_points(text, points.ctypes.data, length, 0)
     count = cut(tables, dictionary, points, exact, work, spans)
     return _word_list(singles, text, points, spans[:count])
 
@@ -58,7 +58,7 @@ def word_lists_of(text: str, cuts: Cuts) -> list[list[str]]:
 @functools.cache
 def _word_lists_entry() -> Callable[[str, Ids, Ids, Offsets], list[list[str]]]:
     examples = code_points(""), np.empty((0, 2), np.int32), np.empty(0, np.int64)
-    entry = objects.entry_point(_word_lists, [], "", *examples)
+    entry = cpython.entry_point(_word_lists, [], "", *examples)
     return functools.partial(entry, single_characters())
 
 
@@ -66,11 +66,11 @@ def _word_lists_entry() -> Callable[[str, Ids, Ids, Offsets], list[list[str]]]:
 def _word_lists(
     singles: list[str], text: str, points: Ids, spans: Ids, first_words: Offsets
 ) -> Any:
-    lists = objects.new_list(len(first_words) - 1)
+    lists = cpython.new_list(len(first_words) - 1)
     for index in range(len(first_words) - 1):
-        if not objects.has_failed():
+        if not cpython.has_failed():
             own = spans[first_words[index] : first_words[index + 1]]
-            objects.set_item(lists, index, _word_list(singles, text, points, own))
+            cpython.set_item(lists, index, _word_list(singles, text, points, own))
     return lists
 
 

@@ -8,18 +8,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus, positions_in
-from hancrf.crf.arrays import Reals
-from hancrf.crf.dataset import Dataset
+from hancrf.crf.features.dataset import Dataset
+from hancrf.crf.features.tokens import Tokens
 from hancrf.crf.keys import spell_keys
 from hancrf.crf.model import CharTable, Model
 from hancrf.crf.ngrams import Ngrams, character_vocabulary, ngrams_of
-from hancrf.crf.strings import Strings
-from hancrf.crf.table import number_rows
+from hancrf.crf.support.arrays import Reals
+from hancrf.crf.support.pair_table import number_rows
+from hancrf.crf.support.strings import Strings
 from hancrf.crf.tagger import Tagger
-from hancrf.crf.tokens import Tokens
-from hancrf.interop.char_table import hanlp_table, joint_table, normalise
-from hancrf.interop.rewriting import Cells, template_of
-from hancrf.segmenting.labels import LABELS
+from hancrf.crf.template import Cells, template_of
+from hancrf.interop.bmes import LABELS
+from hancrf.interop.hanlp.char_table import hanlp_table, joint_table, normalise
 from hancrf.training.recipe import Recipe
 
 _SIZE = len(LABELS)

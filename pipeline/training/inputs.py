@@ -8,7 +8,7 @@ from typing import Any
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import Report, check_segmented, read_corpus
 from hancrf.corpora.word_lists import read_words
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.template import Template, columns_used, parse_templates
 from hancrf.interop.files import PathLike, display_name, read_text
 from hancrf.segmenting.dictionary import MAX_ENTRY_LENGTH

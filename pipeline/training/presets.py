@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.crf.errors import HancrfError
 from hancrf.crf.model import CharTable
 from hancrf.crf.optimisers.adagrad import Adagrad
 from hancrf.crf.optimisers.lbfgs import Lbfgs
 from hancrf.crf.optimisers.mixture import Member, Mixture
 from hancrf.crf.optimisers.perceptron import Perceptron
 from hancrf.crf.optimisers.step import Optimiser
-from hancrf.crf.template import Template
-from hancrf.interop.rewriting import HANLP_TEMPLATES, numbered_template
-from hancrf.training.folding import Folding, can_fold
-from hancrf.training.plain import plain_recipe
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.template import Template, numbered_template
+from hancrf.interop.tasks import HANLP_TEMPLATES
+from hancrf.training.folded.folding import Folding, can_fold
 from hancrf.training.recipe import Recipe
+from hancrf.training.template_recipe import plain_recipe
 
 PRESETS = ("standard", "accurate", "classic", "perceptron")
 

@@ -5,9 +5,9 @@ from functools import reduce
 
 import numpy as np
 
-from hancrf.crf.arrays import Reals
-from hancrf.crf.errors import HancrfError
 from hancrf.crf.model import Model
+from hancrf.crf.support.arrays import Reals
+from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.models import exported_size
 
 _AIM = 0.99  # of the room there is, so that few tries are needed

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from hancrf.crf.arrays import Reals
-from hancrf.crf.dataset import Dataset
+from hancrf.crf.features.dataset import Dataset
 from hancrf.crf.model import Model
 from hancrf.crf.optimisers.step import Optimiser
+from hancrf.crf.support.arrays import Reals
 
 
 class Recipe(NamedTuple):

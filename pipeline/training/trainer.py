@@ -9,16 +9,16 @@ import numpy as np
 
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import Report
-from hancrf.crf.arrays import Reals
-from hancrf.crf.errors import HancrfError
 from hancrf.crf.model import CharTable, Model
 from hancrf.crf.optimisers.step import Step
-from hancrf.crf.threads import thread_count
-from hancrf.crf.version import VERSION
+from hancrf.crf.support.arrays import Reals
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.threads import thread_count
+from hancrf.crf.support.version import VERSION
 from hancrf.evaluation.scoring import score
-from hancrf.interop.char_table import joint_table
+from hancrf.interop.bmes import BEGINS_WORD
 from hancrf.interop.files import PathLike
-from hancrf.segmenting.labels import BEGINS_WORD
+from hancrf.interop.hanlp.char_table import joint_table
 from hancrf.segmenting.segmenter import Segmenter, load
 from hancrf.training.adaptation import continuing_from, table_after
 from hancrf.training.inputs import CorpusSource, corpus_of, entries_of, templates_of

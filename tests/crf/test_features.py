@@ -7,12 +7,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from hancrf.crf.errors import HancrfError
-from hancrf.crf.features import build_dataset
+from hancrf.crf.features.expansion import build_dataset
+from hancrf.crf.features.tokens import Tokens
 from hancrf.crf.ngrams import model_of_ngrams, ngrams_of
+from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.tagger import Tagger
 from hancrf.crf.template import parse_templates
-from hancrf.crf.tokens import Tokens
 
 # "a" + "ab" spells what "aa" + "b" does, and "_B-1" what an edge does: equal text is one feature.
 CELLS = ["a", "aa", "ab", "b", "茶", "𠀀", "_B-1"]

@@ -6,8 +6,8 @@ import math
 import numpy as np
 import pytest
 
-from hancrf.crf.errors import HancrfError
 from hancrf.crf.lattice import Lattice
+from hancrf.crf.support.errors import HancrfError
 
 COUNT = 3
 

@@ -9,17 +9,17 @@ import random
 import numpy as np
 import pytest
 
-from hancrf.crf.errors import HancrfError
-from hancrf.crf.features import build_dataset
-from hancrf.crf.optimisers import history
+from hancrf.crf.features.expansion import build_dataset
+from hancrf.crf.features.tokens import Tokens
+from hancrf.crf.optimisers import inverse_hessian as history
 from hancrf.crf.optimisers.adagrad import Adagrad
 from hancrf.crf.optimisers.lbfgs import Lbfgs
 from hancrf.crf.optimisers.likelihood import Likelihood
 from hancrf.crf.optimisers.mixture import Member, Mixture
 from hancrf.crf.optimisers.perceptron import Perceptron
+from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.tagger import Tagger
 from hancrf.crf.template import parse_templates
-from hancrf.crf.tokens import Tokens
 from hancrf.crf.training import train_model
 
 SHARED = "U0:%x[0,0]\nU1:%x[-1,0]\nB"

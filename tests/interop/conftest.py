@@ -6,14 +6,14 @@ import shutil
 
 import numpy as np
 import pytest
+from real_crfpp import has_crfpp
 
-from hancrf.crf.errors import HancrfError
 from hancrf.crf.model import Model
-from hancrf.crf.strings import Strings
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.strings import Strings
 from hancrf.crf.template import parse_templates
-from hancrf.interop.char_table import hanlp_table
+from hancrf.interop.hanlp.char_table import hanlp_table
 from hancrf.interop.java.install import find_hanlp
-from hancrf.interop.real_crfpp import has_crfpp
 
 
 def expand(template, tokens, at):

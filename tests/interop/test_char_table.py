@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from hancrf.crf.arrays import code_points, text_of
-from hancrf.crf.errors import HancrfError
-from hancrf.interop import char_table
-from hancrf.interop.char_table import (
+from hancrf.crf.support.arrays import code_points, text_of
+from hancrf.crf.support.errors import HancrfError
+from hancrf.interop.hanlp import char_table
+from hancrf.interop.hanlp.char_table import (
     hanlp_table,
     joint_table,
     named_table,

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hancrf.crf.strings import Strings
-from hancrf.interop.formats.decimals import parse_numbers, spell_exactly, spell_fixed
-from hancrf.interop.formats.key_text import sort_order
-from hancrf.interop.formats.trie import NO_PARENT, Layout, build_trie, read_keys
+from hancrf.crf.support.strings import Strings
+from hancrf.interop.codecs.decimals import parse_numbers, spell_exactly, spell_fixed
+from hancrf.interop.codecs.key_text import sort_order
+from hancrf.interop.codecs.trie import NO_PARENT, Layout, build_trie, read_keys
 
 KEYS = st.lists(st.text("ab\x01茶ÿ\U0010ffff", min_size=1, max_size=14), unique=True, max_size=60)
 

@@ -9,10 +9,10 @@ from typer.testing import CliRunner
 
 import hancrf
 from hancrf.cli.app import app
-from hancrf.crf.errors import HancrfError
-from hancrf.datasets.catalogue import prepare
-from hancrf.datasets.reference import prepare_reference
-from hancrf.evaluation import agreement
+from hancrf.crf.support.errors import HancrfError
+from hancrf.downloads.catalogue import prepare
+from hancrf.downloads.reference import prepare_reference
+from hancrf.experiments import agreement
 from hancrf.interop.java import install
 
 

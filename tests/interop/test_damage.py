@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.models import TARGETS, read_model, write_model
 
 FORMATS = [*TARGETS[:1], *TARGETS[2:], "hanlp-perceptron"]

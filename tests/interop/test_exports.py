@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from real_crfpp import crfpp_command
 
 import hancrf
-from hancrf.crf.errors import HancrfError
-from hancrf.interop import normalisation
-from hancrf.interop.char_table import hanlp_table, joint_table, portable_table
-from hancrf.interop.formats import hanlp_binary
+from hancrf.crf.support.errors import HancrfError
+from hancrf.interop.hanlp import binary_model as hanlp_binary
+from hancrf.interop.hanlp import respelling as normalisation
+from hancrf.interop.hanlp.char_table import hanlp_table, joint_table, portable_table
 from hancrf.interop.java.bridge import run_hanlp
 from hancrf.interop.models import export_obstacles, read_model, write_model
-from hancrf.interop.real_crfpp import crfpp_command
 
 PLAIN = "U0:%x[-1,0] U1:%x[0,0] U2:%x[0,0]%x[1,0]"
 # Template 1 has one more macro than template 11, so 茶1 + 1 would meet 茶 + 11.

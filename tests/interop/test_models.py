@@ -10,11 +10,14 @@ import numpy as np
 import pytest
 
 import hancrf
-from hancrf.crf.errors import HancrfError
-from hancrf.crf.strings import Strings
-from hancrf.interop.char_table import hanlp_table, portable_table
-from hancrf.interop.formats import crfpp_binary, crfpp_text, hanlp_binary, native
-from hancrf.interop.formats.crfpp_layout import flatten
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.strings import Strings
+from hancrf.interop import native
+from hancrf.interop.crfpp import binary_model as crfpp_binary
+from hancrf.interop.crfpp import text_model as crfpp_text
+from hancrf.interop.crfpp.flat_model import flatten
+from hancrf.interop.hanlp import binary_model as hanlp_binary
+from hancrf.interop.hanlp.char_table import hanlp_table, portable_table
 from hancrf.interop.models import (
     TARGETS,
     detect_format,

@@ -4,10 +4,10 @@ import re
 import subprocess
 
 import pytest
+from real_crfpp import crfpp_command
 from typer.testing import CliRunner
 
 from hancrf.cli.app import app
-from hancrf.interop.real_crfpp import crfpp_command
 
 PROBABILITY = re.compile(r"\b[01]\.\d{6}\b")
 

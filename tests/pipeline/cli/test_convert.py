@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from hancrf.cli.app import app
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.models import detect_format, read_model
 
 

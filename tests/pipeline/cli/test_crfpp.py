@@ -6,9 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from hancrf.cli.app import app
-from hancrf.crf.errors import HancrfError
 from hancrf.crf.optimisers.lbfgs import Lbfgs
-from hancrf.interop import crf_test
+from hancrf.crf.support.errors import HancrfError
+from hancrf.interop.crfpp import crf_test
 from hancrf.interop.models import detect_format, read_model
 
 PROBABILITY = re.compile(r"\b[01]\.\d{6}\b")

@@ -14,7 +14,7 @@ import pytest
 from hancrf import Segmenter
 from hancrf.cli.app import main
 from hancrf.crf.model import Model
-from hancrf.crf.strings import Strings
+from hancrf.crf.support.strings import Strings
 from hancrf.crf.template import parse_templates
 from hancrf.segmenting import cutter, stream
 

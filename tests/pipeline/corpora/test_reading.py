@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hancrf.corpora import corpus as corpus_module
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import read_corpus
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 
 SENTENCES = [["中央", "电台", "说", "铁观音", "香"], ["车速", "约", "60", "km/h", "左右"]]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from hancrf.corpora.word_lists import read_words
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 
 WORDS = ["茶叶", "QX-7型", "青·岚", "C#", "𠮷"]
 

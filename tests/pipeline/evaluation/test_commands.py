@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 import hancrf
 from hancrf.cli.app import app
-from hancrf.cli.tables import aligned
+from hancrf.cli.printing import aligned
 
 CRF_LINE = "P:82.30 R:81.42 F1:81.85 OOV-R:70.22 IV-R:86.50"
 

@@ -1,8 +1,8 @@
 import pytest
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.datasets.catalogue import NamedCorpus
-from hancrf.evaluation import table
+from hancrf.downloads.catalogue import NamedCorpus
+from hancrf.evaluation import score_table
 from hancrf.evaluation.benchmark import Benchmark
 from hancrf.evaluation.results import evaluate
 from hancrf.evaluation.systems import System
@@ -21,7 +21,7 @@ def msr(standin):
 
 def test_published_rows_stand_beside_an_official_model(msr):
     evaluation = evaluate([trained_on(corpus="msr", official=True)], msr)
-    header, _, book, best = table.rows(evaluation)
+    header, _, book, best = score_table.rows(evaluation)
     assert [row[header.index("F1")] for row in (book, best)] == ["96.75", "96.4"]
     assert "|data:official|" in evaluation.results[0].signature
     assert "stand-in" not in str(evaluation.as_json())

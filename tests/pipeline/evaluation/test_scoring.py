@@ -4,7 +4,7 @@ import random
 import pytest
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.crf.errors import HancrfError
+from hancrf.crf.support.errors import HancrfError
 from hancrf.evaluation.scoring import score, score_files
 
 LINES = [f"第 {number} 杯 绿茶" for number in range(200)]

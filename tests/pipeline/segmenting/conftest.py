@@ -9,7 +9,7 @@ import pytest
 
 from hancrf import Segmenter, load
 from hancrf.crf.model import Model
-from hancrf.crf.strings import Strings
+from hancrf.crf.support.strings import Strings
 from hancrf.crf.template import parse_templates
 
 

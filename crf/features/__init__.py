@@ -1,0 +1,1 @@
+"""From tokens and templates to rows of weights."""

@@ -1,0 +1,1 @@
+"""What every layer builds on: compiling, SIMD rows, hash tables, strings, threads and errors."""

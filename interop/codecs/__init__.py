@@ -1,0 +1,1 @@
+"""What the model formats share: reading bytes, tries, and keys and numbers as text."""

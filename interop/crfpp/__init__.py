@@ -1,0 +1,1 @@
+"""CRF++: its model files, its column files and its two commands."""

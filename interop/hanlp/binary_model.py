@@ -1,0 +1,219 @@
+"""HanLP's `.bin`: a trie of keys and their weights, which a CRF follows with its templates."""
+
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hancrf.crf.keys import parse_character_keys
+from hancrf.crf.model import Model, check_label_count
+from hancrf.crf.support.arrays import Weights
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.strings import Strings
+from hancrf.crf.template import (
+    MAX_TEMPLATES,
+    Template,
+    leading_texts_clash,
+    numbered_template,
+    template_of,
+)
+from hancrf.interop.codecs.cursor import Cursor, damaged
+from hancrf.interop.codecs.key_text import join_rows
+from hancrf.interop.codecs.trie import NO_PARENT, Layout, Trie, build_trie, read_keys
+from hancrf.interop.hanlp.start_weights import with_start_weights
+
+SEGMENTATION = 0
+
+_TASKS = ("segmentation", "part-of-speech", "named-entity", "classification")
+_LAYOUT = Layout(root=1, shift=0, distinct_bases=False)
+_LEAF_BIT = 1 << 30
+_ARRAY_TRAILER = struct.pack(">i?d", 10240, False, 1.5)  # how Java would grow the array
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel:
+    """The part of the file that a CRF and a perceptron share."""
+
+    task: int
+    labels: tuple[str, ...]
+    keys: Strings
+    weights: Weights
+    transitions: Weights
+    start_weights: Weights
+
+
+def recognises(head: bytes) -> bool:
+    return len(head) >= 8 and head[:3] == b"\0\0\0" and head[3] < len(_TASKS) and any(head[4:8])
+
+
+def has_templates(data: bytes) -> bool:
+    cursor = Cursor(data, ">")
+    _read_blocks(cursor)
+    return not cursor.at_end
+
+
+def task_name(task: int) -> str:
+    return _TASKS[task]
+
+
+def encode(model: Model) -> Iterator[bytes | memoryview]:
+    """Write a model that `fit_for_hanlp` made."""
+    templates, count = model.state_templates, len(model.labels)
+    parts = [Strings.of(f"BL={label}" for label in (*model.labels, "_BL_"))]
+    rows = [model.transition_weights[0], np.zeros((1, count), np.float32)]
+    for index, template in enumerate(templates):
+        owned, bodies = _without_affix(model.state_keys, template.literals[0], at_end=False)
+        parts.append(join_rows(bodies, str(index)))
+        rows.append(model.state_weights[owned])
+    keys = Strings.concatenate(parts)
+    trie = build_trie(keys, _LAYOUT)
+    base, check = trie.base, np.maximum(trie.parents, 0)
+    base[trie.leaves] = np.arange(len(keys)) | _LEAF_BIT
+    ring = np.flatnonzero(trie.parents == NO_PARENT)
+    ring = ring[ring != _LAYOUT.root]
+    base[ring], check[ring] = -np.roll(ring, 1), -np.roll(ring, -1)
+
+    yield _ints(SEGMENTATION, count) + b"".join(map(_string, model.labels)) + _ints(len(keys))
+    for array in (base, check):
+        yield from (_ints(len(array)), array.astype(">i4").data, _ARRAY_TRAILER)
+    yield np.concatenate(rows).astype(">f4").tobytes()
+    yield _ints(len(templates))
+    for template in templates:
+        arity = _ints(len(template.cells))
+        yield _string(template.text) + arity + b"".join(_ints(*cell) for cell in template.cells)
+        yield arity + b"".join(map(_string, template.literals[:-1]))
+
+
+def read_linear_model(cursor: Cursor) -> LinearModel:
+    task, labels, base, check, weights = _read_blocks(cursor)
+    base, check = base.astype(np.int32), check.astype(np.int32)
+    leaves = np.flatnonzero((check > 0) & (base >= _LEAF_BIT)).astype(np.int32)
+    ids = base[leaves] - _LEAF_BIT
+    if not np.array_equal(np.sort(ids), np.arange(len(weights))) or len(ids) <= len(labels):
+        raise damaged(f"its trie does not hold the {len(weights):,} keys that it has weights for")
+    leaves[ids] = leaves.copy()
+    reserved = len(labels) + 1
+    keys = read_keys(Trie(base, check, leaves[reserved:]), _LAYOUT)
+    try:
+        str(join_rows(keys, "\n").data.data, "utf-8")
+    except UnicodeError:
+        raise damaged("a key is not UTF-8") from None
+    if not np.isfinite(weights).all():
+        raise damaged("a weight is not a finite number")
+    rows = weights.astype(np.float32)
+    return LinearModel(task, labels, keys, rows[reserved:], rows[: len(labels)], rows[len(labels)])
+
+
+def decode(data: bytes) -> Model:
+    """Read a CRF. A segmenter is read as HanLP runs it, whatever its trainer meant."""
+    cursor = Cursor(data, ">")
+    linear = read_linear_model(cursor)
+    is_segmenter = linear.task == SEGMENTATION
+    count = cursor.count()
+    if count > MAX_TEMPLATES:
+        raise damaged(f"it claims {count:,} templates, and the limit is {MAX_TEMPLATES}")
+    templates = [_read_template(cursor, is_segmenter) for _ in range(count)]
+    cursor.expect_remaining(0)
+    if not templates:
+        raise damaged("it has no templates")
+    if leading_texts_clash(templates):
+        templates = [
+            numbered_template(index, template.cells, template.literals[1:])
+            for index, template in enumerate(templates)
+        ]
+    keys, rows = [], []
+    for index, template in enumerate(templates):
+        owned, bodies = _without_affix(linear.keys, str(index), at_end=True)
+        spelled = join_rows(template.literals[0], bodies)
+        if is_segmenter and count > 10:  # a key that ends in 11 ends in 1 too
+            reachable, _ = parse_character_keys(template, spelled)
+            owned, spelled = owned[reachable], spelled.take(reachable)
+        keys.append(spelled)
+        rows.append(linear.weights[owned])
+    model = Model(
+        labels=_labels_by_position(linear.labels) if is_segmenter else linear.labels,
+        templates=(*templates, Template.parse("B")),
+        state_keys=Strings.concatenate(keys),
+        state_weights=np.concatenate(rows),
+        transition_keys=Strings.of(["B"]),
+        transition_weights=linear.transitions[np.newaxis],
+        columns=max(column for template in templates for _, column in template.cells) + 1,
+    )
+    return with_start_weights(model, linear.start_weights)
+
+
+def _read_blocks(
+    cursor: Cursor,
+) -> tuple[int, tuple[str, ...], NDArray[Any], NDArray[Any], NDArray[Any]]:
+    task, count = cursor.count(), cursor.count()
+    if _TASKS[task] == "classification":
+        raise HancrfError("this is a HanLP classifier, not a sequence model; name a cws model")
+    cursor.expect_at_least(2 * count)
+    check_label_count(count)
+    labels = tuple(_read_string(cursor) for _ in range(count))
+    key_count = cursor.count()
+    arrays = []
+    for _ in range(2):
+        arrays.append(cursor.array("i4", cursor.count()))
+        cursor.take(len(_ARRAY_TRAILER))
+    base, check = arrays
+    if len(base) != len(check):
+        raise damaged(f"its trie has {len(base):,} bases but {len(check):,} checks")
+    return task, labels, base, check, cursor.array("f4", key_count * count).reshape(-1, count)
+
+
+def _read_template(cursor: Cursor, is_segmenter: bool) -> Template:
+    stated = Template.parse(_read_string(cursor))
+    cells = cursor.array("i4", 2 * cursor.count()).reshape(-1, 2)
+    arity = cursor.count()
+    cursor.expect_at_least(2 * arity)
+    agrees = (
+        0 < arity == len(cells) == len(stated.cells)
+        and tuple(map(tuple, cells.tolist())) == stated.cells
+        and tuple(_read_string(cursor) for _ in range(arity)) == stated.literals[:-1]
+    )
+    if not agrees or stated.is_transition:
+        raise damaged(f"HanLP could not run its template {stated.text!r}")
+    if not is_segmenter:
+        return stated
+    return template_of((*stated.literals[:-1], ""), tuple((row, 0) for row in stated.rows))
+
+
+def _labels_by_position(labels: tuple[str, ...]) -> tuple[str, ...]:
+    """HanLP cuts before labels 0 and 3, whatever their names."""
+    if sorted(labels) != list("BEMS"):
+        raise damaged(f"a segmenter's labels are B, E, M and S, not {list(labels)}")
+    return labels if labels == tuple("BMES") else tuple("BEMS")
+
+
+def _without_affix(keys: Strings, affix: str, at_end: bool) -> tuple[NDArray[np.intp], Strings]:
+    """Which keys start, or end, with this text, and the rest of each."""
+    wanted = affix.encode()
+    starts, stops = keys.offsets[:-1], keys.offsets[1:]
+    places = stops - len(wanted) if at_end else starts
+    found = np.flatnonzero(stops - starts >= len(wanted))
+    for step, byte in enumerate(wanted):
+        found = found[keys.data[places[found] + step] == byte]
+    if at_end:
+        return found, Strings.gather(keys.data, starts[found], places[found])
+    return found, Strings.gather(keys.data, starts[found] + len(wanted), stops[found])
+
+
+def _ints(*values: int) -> bytes:
+    return struct.pack(f">{len(values)}i", *values)
+
+
+def _string(text: str) -> bytes:
+    return struct.pack(">H", len(text)) + text.encode("ascii")
+
+
+def _read_string(cursor: Cursor) -> str:
+    """Java's writeUTF, which spells each half of a surrogate pair on its own."""
+    try:
+        units = str(cursor.take(cursor.numbers("H")[0]), "utf-8", "surrogatepass")
+        return units.encode("utf-16", "surrogatepass").decode("utf-16")
+    except UnicodeError:
+        raise damaged("a label or template is not UTF-8") from None

@@ -1,0 +1,1 @@
+"""What trains or runs several systems: baselines, curves, the report, agreement with HanLP."""

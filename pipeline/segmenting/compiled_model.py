@@ -1,0 +1,161 @@
+"""Compiles a stored model into the arrays that the decoder reads.
+
+Each character and each n-gram is looked up once. Its weights for all the templates that are
+shifts of each other lie side by side: a bigram's fill one cache line.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hancrf.crf.model import Model
+from hancrf.crf.ngrams import Ngrams, ngrams_of
+from hancrf.crf.support.arrays import Bytes, Ids, Weights
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.pair_table import PairNumbering, Table
+from hancrf.crf.template import EDGE_NAMES, by_shape, columns_used, reach_of
+from hancrf.interop.bmes import BEGINS_WORD, ENDS_WORD, LABELS
+from hancrf.segmenting.unicode_kinds import CODE_POINTS, kinds_of_code_points
+
+KIND_BITS = 8
+_CACHE_LINE = 64
+
+
+class Tables(NamedTuple):
+    """A level numbers the n-grams of one shape: level 0 the symbols, others by one more symbol."""
+
+    symbols: Ids  # for each code point, then each edge symbol: its id << KIND_BITS | its kind
+    pairs: Table  # the levels' tables, one after another
+    # [level - 1, (parent level, row of the symbol, first and last shift, first and stop slot)]
+    levels: Ids
+    # [template, (level, shift, first row, rows for each id)]; transitions count in matrices
+    states: Ids
+    transitions: Ids  # the last one forbids the label orders that spell no words
+    weights: Weights
+    label_of: Bytes  # the model's numbers for B, E, M and S; ties go by the model's order
+    reach: int
+    has_varying_edges: bool
+
+
+def compile_tables(model: Model) -> Tables:
+    parts = {template: ngrams_of(model, template) for template in model.templates}
+    ids = _symbol_ids(list(parts.values()))
+    levels = _Levels(ids)
+    placed = {template: levels.number(part) for template, part in parts.items()}
+
+    store = _WeightStore()
+    plans = []
+    for templates in (model.state_templates, model.transition_templates):
+        plan = []
+        for group in by_shape(templates).values():
+            level = placed[group[0]][0]
+            count = levels.count(level) + 1 if group[0].cells else 1
+            first = store.add([(placed[each][1], parts[each].weights) for each in group], count)
+            stride = len(group) if group[0].cells else 0
+            plan += [(level, each.shift, first + k, stride) for k, each in enumerate(group)]
+        plans.append(plan)
+    label_of = np.array([model.labels.index(label) for label in LABELS], np.uint8)
+    forbidden = np.zeros((1, 4, 4), np.float32)
+    forbidden[0][np.ix_(label_of, label_of)] = np.where(
+        ENDS_WORD[:, np.newaxis] == BEGINS_WORD, 0, -np.inf
+    )
+    plans[1].append((0, 0, store.add([(np.zeros(1, np.int32), forbidden)], 1), 0))
+
+    if model.char_table is not None:
+        ids[: len(model.char_table)] = ids[model.char_table]
+    ids <<= KIND_BITS
+    ids[:CODE_POINTS] |= kinds_of_code_points()
+    return Tables(
+        ids,
+        *levels.arrays(),
+        np.array(plans[0], np.int32).reshape(-1, 4),
+        np.array(plans[1], np.int32),
+        store.weights(),
+        label_of,
+        reach_of(model.templates),
+        any(template.cells for template in model.transition_templates),
+    )
+
+
+def check_segments(model: Model) -> None:
+    if set(model.labels) != set(LABELS):
+        raise HancrfError(
+            f"the model's labels are {' '.join(model.labels)}, but a segmenter's are B E M S; "
+            "use `hancrf crf_test` to tag with it"
+        )
+    if columns_used(model.templates) > 1:
+        raise HancrfError(
+            "the model reads more columns than the character itself; use `hancrf crf_test`"
+        )
+
+
+def _symbol_ids(parts: list[Ngrams]) -> Ids:
+    """Ids from 1 for the symbols in use. Edge symbols are negative, so they fall at the end."""
+    ids = np.zeros(CODE_POINTS + len(EDGE_NAMES), np.int32)
+    for part in parts:
+        ids[part.grams] = 1
+    used = np.flatnonzero(ids)
+    ids[used] = np.arange(1, len(used) + 1)
+    return ids
+
+
+class _Levels:
+    def __init__(self, symbol_ids: Ids) -> None:
+        self._symbol_ids = symbol_ids
+        self._level_of: dict[tuple[int, int], int] = {}  # (parent level, row) -> level
+        self._numberings: list[PairNumbering] = []
+        self._shifts: list[set[int]] = []
+
+    def number(self, part: Ngrams) -> tuple[int, Ids]:
+        """A template's level, and the ids there of its n-grams."""
+        if not part.template.cells:
+            return 0, np.zeros(len(part.grams), np.int32)
+        first, *others = self._symbol_ids.take(part.grams.T)
+        level, ids = 0, first
+        for (row, _), symbols in zip(part.template.shape[1:], others, strict=True):
+            level = self._level_of.setdefault((level, row), len(self._level_of) + 1)
+            if level > len(self._numberings):
+                self._numberings.append(PairNumbering(len(ids)))
+                self._shifts.append(set())
+            self._shifts[level - 1].add(part.template.shift)
+            ids = self._numberings[level - 1].number(ids, symbols)
+        return level, ids
+
+    def count(self, level: int) -> int:
+        return self._numberings[level - 1].count if level else int(self._symbol_ids.max())
+
+    def arrays(self) -> tuple[Table, Ids]:
+        tables, levels, slot = [], [], 0
+        for step, shifts, each in zip(self._level_of, self._shifts, self._numberings, strict=True):
+            levels.append((*step, min(shifts), max(shifts), slot, slot + len(each.table)))
+            tables.append(each.table)
+            slot += len(each.table)
+        no_pairs = np.empty((0, 2), np.int64)
+        pairs = tables[0] if len(tables) == 1 else np.concatenate([no_pairs, *tables])
+        return pairs, np.array(levels, np.int32).reshape(-1, 6)
+
+
+class _WeightStore:
+    """Lays blocks of [id, template, weights] end to end, each starting on a cache line."""
+
+    def __init__(self) -> None:
+        self._blocks: list[tuple[int, int, list[tuple[Ids, Weights]]]] = []
+        self._size = 0
+
+    def add(self, group: list[tuple[Ids, Weights]], id_count: int) -> int:
+        """Where the block starts, counted in rows or matrices."""
+        start, each = self._size, int(np.prod(group[0][1].shape[1:]))
+        self._blocks.append((start, id_count, group))
+        self._size += -(-id_count * len(group) * each // 16) * 16
+        return start // each
+
+    def weights(self) -> Weights:
+        padded = np.zeros(self._size + _CACHE_LINE // 4, np.float32)
+        aligned = padded[-padded.ctypes.data % _CACHE_LINE // 4 :][: self._size]
+        for start, id_count, group in self._blocks:
+            for index, (ids, weights) in enumerate(group):
+                # As opaque items, whole rows are copied at once.
+                item = np.dtype((np.void, 4 * int(np.prod(weights.shape[1:]))))
+                block = aligned[start:][: id_count * len(group) * item.itemsize // 4].view(item)
+                block[index :: len(group)][ids] = weights.ravel().view(item)
+        return aligned

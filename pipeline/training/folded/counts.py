@@ -1,0 +1,161 @@
+"""How each n-gram is cut in the corpus: the lexicon that training draws on.
+
+A model that saw statistics of its own sentences would learn to trust them blindly. So while it
+learns, each tenth of the corpus is described by the other nine; the finished model gets them all.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hancrf.corpora.corpus import Corpus
+from hancrf.crf.features.padded_text import PaddedText
+from hancrf.crf.model import CharTable
+from hancrf.crf.support.arrays import Bytes, Flags, Ids, Offsets
+from hancrf.crf.support.jit import kernel
+from hancrf.crf.support.pair_table import number_rows
+from hancrf.crf.template import Shape
+from hancrf.interop.hanlp.char_table import normalise
+from hancrf.training.folded.alphabet import Alphabet
+
+# An occurrence's pattern is the sum of those that hold.
+ENDS_WORD, BEGINS_WORD, IS_CUT = 1, 2, 4
+WORD = BEGINS_WORD + ENDS_WORD
+PATTERNS = 8
+
+FOLDS = 10
+_SIGHTINGS_PER_ENTRY = 3  # what an entry of the user's lexicon is worth
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What is known about some n-grams of one shape. One n-gram may be there several times."""
+
+    alphabet: Alphabet
+    grams: Ids  # [cell, n-gram]
+    counts: Ids  # [pattern, n-gram]
+    listed: Bytes  # a bit for each pattern that it has inside the user's entries
+
+    @cached_property
+    def classes(self) -> Ids:
+        return self.alphabet.class_of(self.grams)
+
+    @cached_property
+    def joined(self) -> Ids:
+        return self.counts[:IS_CUT].sum(axis=0, dtype=np.int32)  # type: ignore[no-any-return]
+
+    @cached_property
+    def seen(self) -> Ids:
+        return self.counts.sum(axis=0, dtype=np.int32)  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True, eq=False)
+class Statistics:
+    """A sighting is an n-gram in one fold. Sighting 0 stands for n-grams that get no key."""
+
+    sightings: Ids  # for each line of the text
+    gram_of: Ids  # each sighting's index in `final`
+    held_out: Evidence  # for each sighting
+    final: Evidence  # for each key of the model; those of the corpus come first
+
+
+class TrainingText:
+    """The corpus followed by the user's entries, normalised and padded."""
+
+    def __init__(
+        self, corpus: Corpus, entries: Corpus, table: CharTable | None, reach: int
+    ) -> None:
+        both = Corpus.concatenate([corpus, entries])
+        symbols = normalise(both.characters, table)[:, np.newaxis]
+        self.padded = PaddedText(symbols, both.starts, reach)
+        self.gap = 2 * reach
+        self.starts = corpus.starts + reach + self.gap * np.arange(len(corpus) + 1)
+        self.lines = int(self.starts[-1]) - reach
+        self.begins_word: Flags = np.ones(self.padded.symbols.shape[1], np.bool_)
+        self.begins_word[self.padded.positions] = both.begins_word
+        self.alphabet = Alphabet(self.padded.numbered(((0, 0),)).grams[:, 0], table)
+        firsts = np.searchsorted(corpus.starts, np.linspace(0, corpus.starts[-1], FOLDS + 1))
+        self._fold_bounds = self.starts[firsts] - reach
+
+    def statistics(self, shape: Shape, only_in_words: bool) -> Statistics:
+        """`only_in_words` keeps just the n-grams that some word holds whole."""
+        ids, grams = self.padded.numbered(shape)
+        patterns = self._patterns(shape)
+        if only_in_words:
+            is_kept = np.zeros(len(grams), np.bool_)
+            is_kept[ids[patterns < IS_CUT]] = True
+            ids = np.where(is_kept, np.cumsum(is_kept, dtype=np.int32) - 1, -1).take(ids)
+            grams = grams[is_kept]
+        else:
+            grams = self._with_likely(grams, shape)
+
+        sightings = np.empty(self.lines, np.int32)
+        gram_of = np.zeros(self.lines + 1, np.int32)
+        found = _sight(ids, self._fold_bounds, np.zeros(len(grams), np.int32), sightings, gram_of)
+        gram_of = gram_of[: found * bool(len(grams))].copy()
+        own = np.zeros((PATTERNS, found), np.int32)
+        totals = np.zeros((PATTERNS, len(grams)), np.int32)
+        _count(sightings, patterns, gram_of, own, totals)
+
+        listed = np.zeros(len(grams), np.uint8)
+        if len(shape) > 1:
+            in_entry = self.lines + np.flatnonzero(patterns[self.lines :] < IS_CUT)
+            np.bitwise_or.at(listed, ids[in_entry], 1 << patterns[in_entry])
+        others = own[:, : len(gram_of)]
+        is_joined_here = others[:IS_CUT].any(axis=0)
+        for row, total in zip(others, totals, strict=True):
+            np.subtract(total.take(gram_of), row, out=row)
+        # A list made from this corpus would give away every rare word, so half of those are hidden.
+        is_hidden = (gram_of % 2 == 1) & ~others[:IS_CUT].any(axis=0) & is_joined_here
+        held_listed = listed.take(gram_of) * ~is_hidden
+        return Statistics(
+            sightings,
+            gram_of,
+            self._evidence(grams.take(gram_of, axis=0), others, held_listed),
+            self._evidence(grams, totals, listed),
+        )
+
+    def _patterns(self, shape: Shape) -> Bytes:
+        rows = [row for row, _ in shape]
+        begins = self.begins_word.view(np.uint8)
+        is_cut = np.zeros_like(begins)
+        for row in range(min(rows) + 1, max(rows) + 1):
+            is_cut |= np.roll(begins, -row)
+        first, after = np.roll(begins, -min(rows)), np.roll(begins, -max(rows) - 1)
+        return IS_CUT * is_cut + BEGINS_WORD * first + ENDS_WORD * after
+
+    def _with_likely(self, grams: Ids, shape: Shape) -> Ids:
+        if shape[-1][0] != len(shape) - 1:
+            return grams
+        both = np.concatenate([grams, self.alphabet.likely_grams(grams)])
+        return number_rows(both)[1]
+
+    def _evidence(self, grams: Ids, counts: Ids, listed: Bytes) -> Evidence:
+        if listed.any():
+            for pattern in range(IS_CUT):
+                counts[pattern] += _SIGHTINGS_PER_ENTRY * (listed >> pattern & 1)
+        return Evidence(self.alphabet, np.ascontiguousarray(grams.T), counts, listed)
+
+
+@kernel
+def _sight(ids: Ids, fold_bounds: Offsets, latest: Ids, sightings: Ids, gram_of: Ids) -> int:
+    count = 1
+    for fold in range(len(fold_bounds) - 1):
+        first = count
+        for line in range(fold_bounds[fold], fold_bounds[fold + 1]):
+            gram = ids[line]
+            if gram >= 0 and latest[gram] < first:
+                latest[gram], gram_of[count] = count, gram
+                count += 1
+            sightings[line] = latest[gram] if gram >= 0 else 0
+    return count
+
+
+@kernel
+def _count(sightings: Ids, patterns: Bytes, gram_of: Ids, own: Ids, totals: Ids) -> None:
+    for line in range(len(sightings)):
+        own[patterns[line], sightings[line]] += 1
+    for pattern in range(len(own)):
+        for sighting in range(1, len(gram_of)):
+            totals[pattern, gram_of[sighting]] += own[pattern, sighting]
