@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from timing import best_seconds
 
-from hancrf.crf.ngrams import Ngrams, model_of_ngrams
+from hancrf.crf.ngrams import Ngrams, bare_transitions, model_of_ngrams
 from hancrf.interop.hanlp.char_table import hanlp_table
 from hancrf.interop.models import TARGETS, read_model, write_model
 from hancrf.interop.tasks import HANLP_TEMPLATES
@@ -32,7 +32,7 @@ def random_model():
         for template in HANLP_TEMPLATES[:-1]
         for keys in [grams[len(template.cells)]]
     ]
-    model = model_of_ngrams(tuple("BEMS"), parts, np.zeros((4, 4), np.float32))
+    model = model_of_ngrams(tuple("BEMS"), [*parts, bare_transitions(np.zeros((4, 4), np.float32))])
     return replace(model, char_table=hanlp_table())
 
 

@@ -1,6 +1,9 @@
 """The one Model that every trainer makes and every file format reads and writes."""
 
-from dataclasses import dataclass, field
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -68,3 +71,15 @@ class Model:
     @property
     def weight_count(self) -> int:
         return self.state_weights.size + self.transition_weights.size
+
+    def in_label_order(self, labels: Sequence[str]) -> Model:
+        """The same model, with its weights' columns in this order of its labels."""
+        if tuple(labels) == self.labels:
+            return self
+        order = [self.labels.index(label) for label in labels]
+        return replace(
+            self,
+            labels=tuple(labels),
+            state_weights=self.state_weights.take(order, axis=1),
+            transition_weights=self.transition_weights.take(order, axis=1).take(order, axis=2),
+        )

@@ -8,8 +8,9 @@ import numpy as np
 from hancrf.crf.keys import parse_character_keys, spell_keys
 from hancrf.crf.model import Model
 from hancrf.crf.support.arrays import Ids, Weights, text_of
-from hancrf.crf.support.strings import Strings
-from hancrf.crf.template import Template
+from hancrf.crf.support.pair_table import number_rows
+from hancrf.crf.support.strings import StringIndex, Strings
+from hancrf.crf.template import Cells, Template, leading_texts_clash, template_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,15 +45,56 @@ def character_vocabulary(symbols: Ids) -> tuple[Ids, Strings]:
     return renumbered[symbols], Strings.of(text_of(points))
 
 
-def model_of_ngrams(labels: tuple[str, ...], states: Iterable[Ngrams], matrix: Weights) -> Model:
-    """A model with these `U` templates, which must spell distinct keys, and a bare `B`."""
-    states = list(states)
-    keys = [spell_keys(part.template, *character_vocabulary(part.grams)) for part in states]
+def bare_transitions(matrix: Weights) -> Ngrams:
+    """The template `B`: one matrix for every position."""
+    return Ngrams(Template.parse("B"), np.empty((1, 0), np.int32), matrix[np.newaxis])
+
+
+def model_of_ngrams(labels: tuple[str, ...], parts: Iterable[Ngrams]) -> Model:
+    """The reverse of `ngrams_of`. Parts that spell the same key must give it the same weights."""
+    parts, count = list(parts), len(labels)
+    states = [part for part in parts if not part.template.is_transition]
+    transitions = [part for part in parts if part.template.is_transition]
     return Model(
-        labels=labels,
-        templates=(*(part.template for part in states), Template.parse("B")),
-        state_keys=Strings.concatenate(keys),
-        state_weights=np.concatenate([part.weights for part in states]),
-        transition_keys=Strings.of(["B"]),
-        transition_weights=matrix[np.newaxis],
+        labels,
+        tuple(part.template for part in states + transitions),
+        *_keys_and_weights(states, (count,)),
+        *_keys_and_weights(transitions, (count, count)),
     )
+
+
+def sum_of(*models: Model) -> Model:
+    """A model that gives each path the sum of these models' scores. It has the last's labels."""
+    labels = models[-1].labels
+    ordered = [model.in_label_order(labels) for model in models]
+    parts = [ngrams_of(model, template) for model in ordered for template in model.templates]
+    states = _merged([part for part in parts if not part.template.is_transition], "U")
+    transitions = _merged([part for part in parts if part.template.is_transition], "B")
+    return model_of_ngrams(labels, states + transitions)
+
+
+def _merged(parts: list[Ngrams], letter: str) -> list[Ngrams]:
+    """One template for all that read the same cells."""
+    groups: dict[Cells, list[Ngrams]] = {}
+    for part in sorted(parts, key=lambda part: len(part.template.cells)):
+        groups.setdefault(part.template.cells, []).append(part)
+    merged = []
+    for index, (cells, group) in enumerate(groups.items()):
+        ids, grams = number_rows(np.concatenate([part.grams for part in group]))
+        rows = np.concatenate([part.weights for part in group])
+        weights = np.zeros((len(grams), *rows.shape[1:]), np.float32)
+        np.add.at(weights, ids, rows)
+        name = "B" if letter == "B" and not cells else f"{letter}{index:02}:"
+        merged.append(Ngrams(template_of((name, *[""] * len(cells)), cells), grams, weights))
+    return merged
+
+
+def _keys_and_weights(parts: list[Ngrams], shape: tuple[int, ...]) -> tuple[Strings, Weights]:
+    keys = Strings.concatenate(
+        spell_keys(part.template, *character_vocabulary(part.grams)) for part in parts
+    )
+    weights = np.concatenate([np.empty((0, *shape), np.float32), *(each.weights for each in parts)])
+    if leading_texts_clash([part.template for part in parts]):
+        is_first = StringIndex(keys).firsts == np.arange(len(keys))
+        return keys.take(is_first), weights[is_first]
+    return keys, weights

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hancrf.crf.model import CharTable, Model
-from hancrf.crf.ngrams import Ngrams, model_of_ngrams, ngrams_of
+from hancrf.crf.ngrams import Ngrams, bare_transitions, model_of_ngrams, ngrams_of
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.template import Template, leading_texts_clash, numbered_template
 from hancrf.interop.hanlp.char_table import TABLE_SIZE, hanlp_table, joint_table, portable_table
@@ -19,7 +19,7 @@ def fit_for_hanlp(model: Model, table: CharTable | None = None) -> Model:
     _refuse_other_tasks(model)
     # A .bin is cut before labels 0 and 3, whatever their names.
     labels = model.labels if model.labels == tuple("BMES") else tuple("BEMS")
-    order = [model.labels.index(label) for label in labels]
+    model = model.in_label_order(labels)
     matrix, bias, parts = np.zeros((4, 4)), np.zeros(4), []
     for template in model.templates:
         part = ngrams_of(model, template)
@@ -29,11 +29,11 @@ def fit_for_hanlp(model: Model, table: CharTable | None = None) -> Model:
                 "on the text; train with a bare B"
             )
         if template.is_transition:
-            matrix += part.weights.sum(axis=0)[np.ix_(order, order)]
+            matrix += part.weights.sum(axis=0)
         elif template.cells:
-            parts.append(Ngrams(template, part.grams, part.weights.take(order, axis=1)))
+            parts.append(part)
         else:
-            bias += part.weights.sum(axis=0)[order]
+            bias += part.weights.sum(axis=0)
     parts = list(map(_reachable, respell(parts, model.char_table, tables)))
     needs_start = (bias.any() or not parts) and all(part.template.rows != (-1,) for part in parts)
     if needs_start:
@@ -48,7 +48,7 @@ def fit_for_hanlp(model: Model, table: CharTable | None = None) -> Model:
             "for a sentence's edge; use HanLP's own character table"
         )
     # A weight that every token has is one that every transition and the start have.
-    fitted = model_of_ngrams(labels, parts, (matrix + bias).astype(np.float32))
+    fitted = model_of_ngrams(labels, [*parts, bare_transitions((matrix + bias).astype(np.float32))])
     return with_start_weights(fitted, bias.astype(np.float32))
 
 

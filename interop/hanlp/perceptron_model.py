@@ -4,7 +4,7 @@ import numpy as np
 
 from hancrf.crf.keys import parse_character_keys
 from hancrf.crf.model import CharTable, Model
-from hancrf.crf.ngrams import Ngrams, model_of_ngrams
+from hancrf.crf.ngrams import Ngrams, bare_transitions, model_of_ngrams
 from hancrf.crf.support.arrays import Ids
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.template import MAX_REACH, template_of
@@ -32,7 +32,7 @@ def decode(data: bytes) -> Model:
         found, grams = parse_character_keys(template_of(literals, template.cells), linear.keys)
         is_text = (grams >= 0).all(axis=1)
         parts.append(Ngrams(template, _with_edges(grams[is_text]), linear.weights[found[is_text]]))
-    model = model_of_ngrams(linear.labels, parts, linear.transitions)
+    model = model_of_ngrams(linear.labels, [*parts, bare_transitions(linear.transitions)])
     return with_start_weights(model, linear.start_weights)
 
 

@@ -2,17 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from hancrf.crf.keys import spell_keys
 from hancrf.crf.model import CharTable, Model
-from hancrf.crf.ngrams import Ngrams, character_vocabulary, ngrams_of
+from hancrf.crf.ngrams import Ngrams, model_of_ngrams, ngrams_of
 from hancrf.crf.support.arrays import Flags, Ids, offsets_of
 from hancrf.crf.support.errors import HancrfError
-from hancrf.crf.support.strings import StringIndex, Strings
-from hancrf.crf.template import leading_texts_clash
 from hancrf.interop.hanlp.char_table import TABLE_SIZE, hanlp_table, portable_table
 
 MAX_SPELLED_KEYS = 50_000_000
@@ -105,19 +101,8 @@ def without_table(model: Model) -> Model:
     parts = respell(
         [ngrams_of(model, each) for each in model.templates], model.char_table, [_IDENTITY]
     )
-    changes: dict[str, Any] = {}
-    for kind, is_transition in (("state", False), ("transition", True)):
-        chosen = [part for part in parts if part.template.is_transition == is_transition]
-        if chosen:
-            keys = Strings.concatenate(
-                spell_keys(part.template, *character_vocabulary(part.grams)) for part in chosen
-            )
-            weights = np.concatenate([part.weights for part in chosen])
-            if leading_texts_clash([part.template for part in chosen]):
-                distinct = StringIndex(keys).firsts == np.arange(len(keys))
-                keys, weights = keys.take(distinct), weights[distinct]
-            changes |= {f"{kind}_keys": keys, f"{kind}_weights": weights}
-    return replace(model, char_table=None, **changes)
+    spelled = model_of_ngrams(model.labels, parts)
+    return replace(spelled, columns=model.columns, metadata=model.metadata)
 
 
 def _slots(symbols: Ids) -> Ids:

@@ -7,7 +7,7 @@ import numpy as np
 
 from hancrf.corpora.corpus import Corpus
 from hancrf.crf.model import Model
-from hancrf.crf.ngrams import Ngrams, model_of_ngrams
+from hancrf.crf.ngrams import Ngrams, bare_transitions, model_of_ngrams
 from hancrf.crf.support.arrays import Flags, Ids, Offsets, Reals
 from hancrf.crf.support.jit import kernel
 from hancrf.crf.support.pair_table import find
@@ -89,7 +89,9 @@ def hidden_markov_model(corpus: Corpus) -> Model:
         _ngrams("U2:%x[1,0]", np.array([-MAX_REACH - 1]), moves[:4, 4]),
     ]
     transitions = (moves[:4, :4] + unseen).astype(np.float32)
-    return replace(model_of_ngrams(LABELS, parts, transitions), char_table=table)
+    return replace(
+        model_of_ngrams(LABELS, [*parts, bare_transitions(transitions)]), char_table=table
+    )
 
 
 def _ngrams(template: str, symbols: Ids, weights: Reals) -> Ngrams:

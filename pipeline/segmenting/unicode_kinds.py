@@ -22,8 +22,6 @@ CODE_POINTS = 0x110000
 
 
 def kinds_of_code_points() -> Ids:
-    numbers = (
-        Path(__file__).with_name("unicode_kinds.txt").read_text("ascii").split("\n", 1)[1].split()
-    )
+    _, numbers = Path(__file__).with_suffix(".txt").read_text("ascii").split("\n", 1)
     starts, kinds = np.array(numbers.split(), np.int32).reshape(-1, 2).T
     return np.repeat(kinds, np.diff(starts, append=CODE_POINTS))

@@ -3,21 +3,15 @@
 So every key that the new corpus does not have keeps the weights that it had.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus, positions_in
 from hancrf.crf.features.dataset import Dataset
 from hancrf.crf.features.tokens import Tokens
-from hancrf.crf.keys import spell_keys
 from hancrf.crf.model import CharTable, Model
-from hancrf.crf.ngrams import Ngrams, character_vocabulary, ngrams_of
+from hancrf.crf.ngrams import sum_of
 from hancrf.crf.support.arrays import Reals
-from hancrf.crf.support.pair_table import number_rows
-from hancrf.crf.support.strings import Strings
 from hancrf.crf.tagger import Tagger
-from hancrf.crf.template import Cells, template_of
 from hancrf.interop.bmes import LABELS
 from hancrf.interop.hanlp.char_table import hanlp_table, joint_table, normalise
 from hancrf.training.recipe import Recipe
@@ -40,7 +34,7 @@ def continuing_from(base: Model, recipe: Recipe, corpus: Corpus, table: CharTabl
         return sum_of(base, recipe.model_of(_SHARE_KEPT * weights, least_importance))
 
     return recipe._replace(
-        data=_with_prior(recipe.data, sum_of(base), tokens),
+        data=_with_prior(recipe.data, sum_of(base.in_label_order(LABELS)), tokens),
         model_of=model_of,
         importance=lambda weights: recipe.importance(_SHARE_KEPT * weights),
         word_cost=0.0,  # or it would grow each time that a model is continued
@@ -62,48 +56,3 @@ def _with_prior(data: Dataset, base: Model, tokens: Tokens) -> Dataset:
         edges[start + 1 : start + len(lattice.scores)] = lattice.transitions
     transitions = np.repeat(data.transitions, lines // len(data.transitions), axis=0)
     return data._replace(prior_scores=scores, prior_edges=edges, transitions=transitions)
-
-
-def sum_of(*models: Model) -> Model:
-    """A model that scores each path with the sum of these segmenters' scores."""
-    parts = [part for model in models for part in _parts(model)]
-    states = _merged([part for part in parts if not part.template.is_transition], "U")
-    transitions = _merged([part for part in parts if part.template.is_transition], "B")
-    return Model(
-        LABELS,
-        tuple(part.template for part in states + transitions),
-        *_keys_and_weights(states, (_SIZE,)),
-        *_keys_and_weights(transitions, (_SIZE, _SIZE)),
-    )
-
-
-def _parts(model: Model) -> Iterator[Ngrams]:
-    order = [model.labels.index(label) for label in LABELS]
-    for template in model.templates:
-        part = ngrams_of(model, template)
-        weights = part.weights
-        for axis in range(1, weights.ndim):
-            weights = weights.take(order, axis=axis)
-        yield Ngrams(template, part.grams, weights)
-
-
-def _merged(parts: list[Ngrams], letter: str) -> list[Ngrams]:
-    """One template for all that read the same cells."""
-    groups: dict[Cells, list[Ngrams]] = {}
-    for part in sorted(parts, key=lambda part: len(part.template.cells)):
-        groups.setdefault(part.template.cells, []).append(part)
-    merged = []
-    for index, (cells, group) in enumerate(groups.items()):
-        ids, grams = number_rows(np.concatenate([part.grams for part in group]))
-        rows = np.concatenate([part.weights for part in group])
-        weights = np.zeros((len(grams), *rows.shape[1:]), np.float32)
-        np.add.at(weights, ids, rows)
-        name = "B" if letter == "B" and not cells else f"{letter}{index:02}:"
-        merged.append(Ngrams(template_of((name, *[""] * len(cells)), cells), grams, weights))
-    return merged
-
-
-def _keys_and_weights(parts: list[Ngrams], shape: tuple[int, ...]) -> tuple[Strings, Reals]:
-    keys = [spell_keys(part.template, *character_vocabulary(part.grams)) for part in parts]
-    weights = [np.empty((0, *shape), np.float32), *(part.weights for part in parts)]
-    return Strings.concatenate(keys), np.concatenate(weights)

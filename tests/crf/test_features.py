@@ -9,7 +9,7 @@ import pytest
 
 from hancrf.crf.features.expansion import build_dataset
 from hancrf.crf.features.tokens import Tokens
-from hancrf.crf.ngrams import model_of_ngrams, ngrams_of
+from hancrf.crf.ngrams import bare_transitions, model_of_ngrams, ngrams_of
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.tagger import Tagger
 from hancrf.crf.template import parse_templates
@@ -93,7 +93,7 @@ def test_no_sentences_get_no_tags(templates):
 def test_character_keys_survive_the_trip_through_ngrams():
     model = random_model(sentences_of(0, "_B-1/é茶𠀀"), "U0:%x[0,0]\nU1:%x[-2,0]/%x[1,0]!\nB")
     parts = [ngrams_of(model, template) for template in model.state_templates]
-    again = model_of_ngrams(model.labels, parts, model.transition_weights[0])
+    again = model_of_ngrams(model.labels, [*parts, bare_transitions(model.transition_weights[0])])
     before, after = (
         dict(zip(each.state_keys.tolist(), each.state_weights.tolist(), strict=True))
         for each in (model, again)

@@ -13,7 +13,7 @@ from hancrf.corpora.corpus import Corpus
 from hancrf.crf.features.dataset import Dataset
 from hancrf.crf.features.matrix import Column, feature_matrix
 from hancrf.crf.model import CharTable, Model
-from hancrf.crf.ngrams import Ngrams, model_of_ngrams
+from hancrf.crf.ngrams import Ngrams, bare_transitions, model_of_ngrams
 from hancrf.crf.support.arrays import Ids, Offsets, Reals
 from hancrf.crf.support.threads import map_in_order
 from hancrf.crf.template import MAX_REACH, Template, by_shape, leading_texts_clash, reach_of
@@ -126,7 +126,9 @@ class Folding:
             grams, rows = part.grams[kept], part.weights.take(kept, axis=0)
             parts[part.template] = Ngrams(part.template, grams, rows)
         matrix = weights[-len(LABELS) :].astype(np.float32)
-        return model_of_ngrams(LABELS, map(parts.__getitem__, self._states), matrix)
+        return model_of_ngrams(
+            LABELS, [*map(parts.__getitem__, self._states), bare_transitions(matrix)]
+        )
 
     def importance(self, weights: Reals) -> Reals:
         return np.concatenate([importances for _, importances in self._fold(weights)])

@@ -67,6 +67,6 @@ def test_a_cut_from_labels_that_spell_no_words_is_not_claimed_to_be_explained():
     # Each character is best as B, and HanLP cuts before every B; the best legal order is B E.
     weights = np.array([[5, 1, 0, 0]], np.float32)
     part = Ngrams(Template.parse("U:%x[0,0]"), np.array([[ord("茶")]], np.int32), weights)
-    segmenter = hancrf.Segmenter(model_of_ngrams(LABELS, [part], np.zeros((4, 4), np.float32)))
+    segmenter = hancrf.Segmenter(model_of_ngrams(LABELS, [part]))
     assert explain(segmenter, "茶茶").is_served
     assert not explain(segmenter, "茶茶", exact=True).is_served

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import hancrf
+from hancrf.crf.ngrams import sum_of
 from hancrf.evaluation.scoring import score
-from hancrf.training.adaptation import sum_of
 
 MODELS = ["hanlp-crf.txt", "hanlp-crf.bin", "hanlp-perceptron.bin", "crfpp.model"]
 NEW_STANDARD = [
