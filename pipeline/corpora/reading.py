@@ -37,7 +37,7 @@ def read_corpus(
     paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     names = ", ".join(map(display_name, paths)) or "the corpus"
     parts = [Corpus.of_spaced_text("")] if not paths else []
-    for path in [file for named in paths for file in _files_of(named)]:
+    for path in [file for named in paths for file in files_of(named)]:
         parts.append(read_file(path, format, encoding, report))
         if len(parts[-1].characters) > _TOO_SHORT_TO_JUDGE:
             check_segmented(parts[-1], display_name(path))
@@ -91,7 +91,7 @@ def check_segmented(corpus: Corpus, name: str) -> None:
         )
 
 
-def _files_of(path: PathLike) -> list[PathLike]:
+def files_of(path: PathLike) -> list[PathLike]:
     """A folder stands for every file below it that is not hidden, in order of name."""
     if path == STANDARD_STREAM or not Path(path).is_dir():
         return [path]

@@ -3,10 +3,12 @@
 import csv
 import io
 import re
+from typing import NamedTuple
 
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus
+from hancrf.corpora.reading import Report
 from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.files import PathLike, display_name, read_text
 
@@ -14,7 +16,26 @@ _COMMENT = re.compile(r"\n# [^\n]*")
 _SAMPLE_LENGTH = 2000
 
 
-def read_words(path: PathLike, encoding: str = "utf-8") -> list[str]:
+class WordList(NamedTuple):
+    words: list[str]
+    forbidden: list[str]  # never to be a word, which jieba writes as a frequency of 0
+
+
+def read_words(path: PathLike, encoding: str = "utf-8", report: Report | None = None) -> list[str]:
+    return read_word_list(path, encoding, report).words
+
+
+def read_word_list(
+    path: PathLike, encoding: str = "utf-8", report: Report | None = None
+) -> WordList:
+    """`report` is told how many entries there are."""
+    entries = _entries(path, encoding)
+    if report:
+        report(f"{display_name(path)}: {len(entries):,} entries")
+    return WordList(entries, [])
+
+
+def _entries(path: PathLike, encoding: str) -> list[str]:
     """The words of a file in which each line is `词`, `词 3 n`, `词 nz 1024` or `词,nz,1024`.
 
     ASCII fields are counts and tags; but in a line of nothing else, the first is the word.
