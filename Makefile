@@ -29,8 +29,13 @@ REFERENCE := $(addprefix $(HANCRF_DATA)/reference/,hanlp-crf.bin hanlp-perceptro
 OUT := $(HANCRF_DATA)/$(CORPUS)/$(PRESET)
 MODEL := $(OUT)/model.hancrf
 
+KERNEL_TESTS := tests/crf tests/pipeline/segmenting tests/pipeline/training \
+	tests/pipeline/cli/test_segment.py tests/pipeline/experiments/test_baselines.py \
+	$(addprefix tests/interop/test_,codecs.py damage.py models.py) \
+	--ignore tests/crf/test_kernel_cache.py -k 'not nowhere_to_write'
+
 .PHONY: setup demo data train eval export baselines report reference compare bench \
-	lint test test-spark FORCE
+	lint test test-bounds test-spark FORCE
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 .SUFFIXES:
@@ -39,7 +44,7 @@ MODEL := $(OUT)/model.hancrf
 
 INSTALL := $(BIN)/pip install -q --disable-pip-version-check --config-settings editable_mode=strict
 
-setup: $(VENV)/.installed $(VENV)/.kernels $(EXTRAS:%=$(VENV)/.extra-%)
+setup: $(VENV)/.installed $(EXTRAS:%=$(VENV)/.extra-%)
 	@:
 
 $(BIN)/pip:
@@ -55,11 +60,6 @@ $(VENV)/.installed: pyproject.toml $(VENV)/.files
 
 $(VENV)/.extra-%: pyproject.toml | $(VENV)/.installed
 	$(INSTALL) -e '.[$*]'
-	@touch $@
-
-# Numba's cache does not notice a change in a kernel that a cached one calls in another file.
-$(VENV)/.kernels: $(CODE) $(VENV)/.files
-	@find $(CODE_FOLDERS) $$(test -d build && echo build) -name '*.nb[ic]' -delete
 	@touch $@
 
 # Stages
@@ -85,7 +85,7 @@ $(TRAIN) $(GOLD) $(WORDS): data
 train: $(MODEL)
 	@echo model: $<
 
-$(MODEL): $(TRAIN) $(VENV)/.kernels
+$(MODEL): $(TRAIN) $(CODE) $(VENV)/.files
 	$(HANCRF) train --corpus $(CORPUS) --preset $(PRESET) -o $@
 
 eval: $(OUT)/eval.txt
@@ -135,6 +135,10 @@ lint: setup
 
 test: setup
 	$(BIN)/pytest --ignore tests/spark
+
+# Kernels check no indices. Here they do, with a cache of their own.
+test-bounds: setup
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(abspath $(VENV))/checked-kernels $(BIN)/pytest $(KERNEL_TESTS)
 
 test-spark: setup $(VENV)/.extra-spark
 	$(BIN)/pytest tests/spark

@@ -65,15 +65,12 @@ def test_setup_installs_again_only_for_new_settings_or_another_set_of_files(make
     assert make("setup", "EXTRAS=hanlp") == []
 
 
-def test_an_edit_anywhere_drops_every_compiled_kernel(make):
-    make("setup")
-    names = ("pipeline/__pycache__/a.nbi", "build/links/hancrf/__pycache__/a.1.nbc")
-    kernels = [write(name, "") for name in names]
-    make("setup")
-    assert all(kernel.exists() for kernel in kernels)
+def test_a_model_is_remade_when_the_code_changes(make):
+    make("train")
     write("crf/a.py", "edited = True")
-    make("setup")
-    assert not any(kernel.exists() for kernel in kernels)
+    assert make("train") == ["train"]
+    Path("interop/a.py").unlink()
+    assert make("train") == ["pip", "train"]
 
 
 def test_stages_rerun_only_with_cause(make):

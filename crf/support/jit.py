@@ -1,6 +1,5 @@
 """How loops are compiled. Numba checks no bounds: validate indices before they reach a kernel."""
 
-import contextlib
 import functools
 import logging
 from collections.abc import Callable
@@ -8,6 +7,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+
+from hancrf.crf.support.kernel_cache import KernelCache, source_digests
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,12 +19,12 @@ _SUBROUTINE = {**_COMMON, "_nrt": False, "forceinline": True, "no_cpython_wrappe
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk and runs without the GIL."""
-    return cast(Function, _cached(numba.njit(function, nogil=True, **_KERNEL)))
+    return cast(Function, _cached(function, nogil=True))
 
 
 def object_kernel(function: Function) -> Function:
     """Compile a kernel that touches Python objects, and so keeps the GIL."""
-    return cast(Function, _cached(numba.njit(function, **_KERNEL)))
+    return cast(Function, _cached(function, nogil=False))
 
 
 def subroutine(function: Function) -> Function:
@@ -34,10 +35,12 @@ def subroutine(function: Function) -> Function:
     return cast(Function, numba.njit(function, **_SUBROUTINE))
 
 
-def _cached(dispatcher: Any) -> Any:
-    # With no writable folder anywhere, kernels still run: each process compiles its own.
-    with contextlib.suppress(RuntimeError):
-        dispatcher.enable_caching()
+def _cached(function: Callable[..., Any], nogil: bool) -> Any:
+    dispatcher = numba.njit(function, nogil=nogil, **_KERNEL)
+    # Read the sources now, while they are still the ones that were imported.
+    sources = source_digests(function.__module__)
+    if sources and not function.__closure__:  # no source tells what a closure holds
+        dispatcher._cache = KernelCache(function, sources)
     return dispatcher
 
 

@@ -87,7 +87,7 @@ def test_an_install_with_nowhere_to_write(checkout, tea, tmp_path):
     before = set(tmp_path.rglob("*"))
     program = (
         "import pickle, hancrf.segmenting.decoder as decoder;"
-        "print(decoder.__file__, decoder.cut_each.stats.cache_path, sep='\\n');"
+        "print(decoder.__file__);"
         "print(*pickle.load(open('model', 'rb')).segment('新茶叶片'))"
     )
     result = subprocess.run(
@@ -97,6 +97,6 @@ def test_an_install_with_nowhere_to_write(checkout, tea, tmp_path):
         capture_output=True,
         encoding="utf-8",
     )
-    expected = [str(package / "segmenting" / "decoder.py"), "None", "新茶 叶片"]
+    expected = [str(package / "segmenting" / "decoder.py"), "新茶 叶片"]
     assert result.stdout.splitlines() == expected, result.stderr
     assert set(tmp_path.rglob("*")) == before
