@@ -1,5 +1,6 @@
 """Zip archives over HTTP, with timeouts, resumption and a progress bar."""
 
+import time
 import zipfile
 import zlib
 from pathlib import Path
@@ -18,10 +19,12 @@ from hancrf.crf.support.errors import HancrfError
 
 CONNECT_SECONDS = 3.0
 READ_SECONDS = 15.0
+BUSY_SECONDS = 1.0  # the first pause for a busy server; each further one is longer
 MAX_ARCHIVE_BYTES = 4 << 30
 
 _CHUNK_BYTES = 1 << 14  # the most that a dropped connection loses
 _TRIES_WITHOUT_PROGRESS = 3
+_BUSY_STATUSES = (408, 429, 500, 502, 503, 504)
 
 
 def download_zip(url: str, target: Path) -> None:
@@ -44,6 +47,11 @@ def _fetch(url: str, partial: Path) -> None:
         try:
             _fetch_rest(url, partial)
             return
+        except requests.HTTPError as error:
+            status, tries = error.response.status_code, tries + 1
+            if status not in _BUSY_STATUSES or tries == _TRIES_WITHOUT_PROGRESS:
+                raise HancrfError(f"HTTP status {status}") from None  # the cause shows the URL
+            time.sleep(BUSY_SECONDS * tries)
         except requests.Timeout as error:
             raise HancrfError("no answer") from error
         except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError) as error:
@@ -64,8 +72,7 @@ def _fetch_rest(url: str, partial: Path) -> None:
     with requests.get(url, headers=headers, stream=True, timeout=timeout) as response:
         if done and response.status_code == requests.codes.range_not_satisfiable:
             return
-        if not response.ok:
-            raise HancrfError(f"HTTP status {response.status_code}")
+        response.raise_for_status()
         if response.status_code != requests.codes.partial_content:
             done = 0
         length = response.headers.get("Content-Length", "")

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import platformdirs
+
 from hancrf.interop.files import atomic_write, check_output
 
 _RECORD = "source.json"
@@ -15,8 +17,7 @@ def data_folder() -> Path:
     """$HANCRF_DATA, or else the user's cache folder."""
     if chosen := os.environ.get("HANCRF_DATA"):
         return Path(chosen).expanduser()
-    cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    return Path(cache or Path.home() / ".cache") / "hancrf"
+    return platformdirs.user_cache_path("hancrf", appauthor=False, opinion=False)
 
 
 def read_record(folder: Path, files: Iterable[str]) -> dict[str, Any] | None:

@@ -61,6 +61,9 @@ class Handler(BaseHTTPRequestHandler):
         server = self.server
         asked = int(self.headers.get("Range", "bytes=0-")[6:-1])
         server.asked.append(asked)
+        if len(server.asked) in server.busy_at:
+            self.send_error(503)
+            return
         start = asked if server.ranges else 0
         status = 416 if start >= len(server.body) > 0 else 206 if start else server.status
         self.send_response(status)
@@ -78,10 +81,10 @@ class Handler(BaseHTTPRequestHandler):
 def serve():
     servers = []
 
-    def start(body, status=200, ranges=True, drop_after=None, stall=False):
+    def start(body, status=200, ranges=True, drop_after=None, stall=False, busy_at=()):
         server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         vars(server).update(body=body, status=status, ranges=ranges, drop_after=drop_after)
-        vars(server).update(stall=stall, asked=[], finished=threading.Event())
+        vars(server).update(stall=stall, busy_at=busy_at, asked=[], finished=threading.Event())
         server.url = f"http://127.0.0.1:{server.server_port}/data.zip"
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         servers.append(server)

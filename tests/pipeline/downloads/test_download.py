@@ -1,8 +1,11 @@
+import sys
+
 import pytest
 
 from hancrf.crf.support.errors import HancrfError
 from hancrf.downloads import bakeoff, download
 from hancrf.downloads.catalogue import prepare, prepared
+from hancrf.downloads.store import data_folder
 
 TRAIN = "绿茶  很  香\r\n".encode()
 
@@ -77,3 +80,24 @@ def test_a_url_s_secrets_are_neither_shown_nor_stored(serve, icwb2, data, caplog
     corpus = prepare("msr", server.url.replace("//", "//me:secret@") + "?token=secret")
     assert corpus.source == server.url
     assert "secret" not in caplog.text + (data / "msr" / "source.json").read_text()
+
+
+def test_a_busy_server_is_asked_again_but_not_for_ever(serve, icwb2, monkeypatch):
+    monkeypatch.setattr(download, "BUSY_SECONDS", 0)
+    server = serve(icwb2(), drop_after=40_000, busy_at=(2, 4, 6))
+    assert prepare("msr", server.url).train.read_bytes() == TRAIN
+    assert server.asked[1] == server.asked[2] > 0
+    server = serve(icwb2(), busy_at=range(100))
+    with pytest.raises(HancrfError, match="HTTP status 503"):
+        prepare("msr", server.url)
+    assert len(server.asked) == 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="each system has its own cache folder")
+def test_corpora_stay_where_the_first_release_stored_them(tmp_path, monkeypatch):
+    monkeypatch.delenv("HANCRF_DATA")
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert data_folder() == tmp_path / ".cache" / "hancrf"
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "elsewhere"))
+    assert data_folder() == tmp_path / "elsewhere" / "hancrf"
