@@ -1,6 +1,7 @@
 """CRF++'s column files: a token a line, and an empty line after each sentence."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,10 @@ from hancrf.crf.features.tokens import Tokens
 from hancrf.crf.support.arrays import Flags, Offsets, offsets_of
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.strings import Strings
-from hancrf.interop.files import PathLike, display_name, open_text, read_text
+from hancrf.interop.files import PathLike, display_name, read_text
+from hancrf.interop.streaming import Block
+
+_TO_LAST_BLANK_LINE = re.compile(r"(?:.*\n)?[ \t]*\n", re.DOTALL)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,16 +87,18 @@ def read_labelled(path: PathLike, encoding: str = "utf-8") -> Tokens:
     return rows.tokens(usual)
 
 
-def read_in_blocks(path: PathLike, encoding: str, size: int) -> Iterator[tuple[str, int]]:
-    """Whole sentences of about `size` characters together, with the number of their first line."""
-    with open_text(path, encoding) as stream:
-        number = 1
-        while block := stream.read(size) + stream.readline():
-            lines = [block]
-            while line := stream.readline():
-                lines.append(line)
-                if not line.strip(" \t\n"):
-                    break
-            block = "".join(lines)
-            yield block, number
-            number += block.count("\n")
+def whole_sentences(blocks: Iterable[Block | None]) -> Iterator[Block | None]:
+    """Blocks of lines, regrouped so that no sentence is split. Pauses pass through."""
+    unfinished: list[str] = []
+    first_line = 1
+    for block in blocks:
+        if block is None:
+            yield None
+        elif finished := _TO_LAST_BLANK_LINE.match(block.text):
+            yield Block("".join([*unfinished, finished[0]]), first_line)
+            unfinished = [block.text[finished.end() :]]
+            first_line = block.first_line + finished[0].count("\n")
+        else:
+            unfinished.append(block.text)
+    if rest := "".join(unfinished):
+        yield Block(rest, first_line)

@@ -1,6 +1,7 @@
 """Tags column files, and prints the result as CRF++'s crf_test does."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -14,11 +15,13 @@ from hancrf.crf.tagger import Tagger
 from hancrf.crf.template import columns_used
 from hancrf.interop.codecs.decimals import spell_fixed
 from hancrf.interop.codecs.key_text import join_rows
-from hancrf.interop.crfpp.column_files import Rows
+from hancrf.interop.crfpp.column_files import Rows, parse_rows, whole_sentences
+from hancrf.interop.files import PathLike, display_name, open_text
 from hancrf.interop.hanlp.char_table import normalise
+from hancrf.interop.streaming import Block, answer_blocks, line_blocks
 
 _PLACES = 6
-_BLOCK_SIZE = 1 << 20
+_BLOCK_BYTES = 1 << 20
 
 
 class ColumnTagger:
@@ -31,11 +34,18 @@ class ColumnTagger:
         self._verbosity, self._nbest, self._cost_factor = verbosity, nbest, cost_factor
         self._labels = Strings.of(label + ("/" if verbosity else "\t") for label in model.labels)
 
-    @property
-    def block_size(self) -> int:
-        """How many characters to tag at once, so that their output stays small."""
+    def tag_file(self, path: PathLike, encoding: str, threads: int) -> Iterator[str]:
+        """The output in pieces, each as soon as its sentences have arrived."""
+        name = display_name(path)
+        # Smaller blocks where each row gives more, so that a block's output stays small.
         fields = len(self._model.labels) if self._verbosity >= 2 else 1
-        return _BLOCK_SIZE // (fields * max(self._nbest, 1))
+        size = max(_BLOCK_BYTES // (fields * max(self._nbest, 1)), 1)
+
+        def tag(block: Block) -> str:
+            return str(self.output(parse_rows(block.text, name, block.first_line)).data, "utf-8")
+
+        with open_text(path, encoding) as source:
+            yield from answer_blocks(tag, whole_sentences(line_blocks(source, name, size)), threads)
 
     def output(self, rows: Rows) -> Bytes:
         if not len(rows):

@@ -2,10 +2,12 @@
 
 import os
 import sys
+from typing import Annotated
 
 import typer
 
 from hancrf.cli import compare, convert, crfpp, data, evaluate, explain, segment, train
+from hancrf.cli.options import version_option
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
 
@@ -30,6 +32,11 @@ app.command()(explain.explain)
 app.command()(explain.inspect)
 
 
+@app.callback()
+def _common_options(version: Annotated[bool, version_option()] = False) -> None:
+    pass
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
@@ -45,4 +52,8 @@ def main() -> None:
 
 def _fail(message: str) -> None:
     say(f"hancrf: error: {message}")
+    try:
+        sys.stdout.flush()
+    except OSError:  # or Python would try again as it exits, and complain
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(1)

@@ -1,15 +1,13 @@
 """`hancrf crf_learn` and `hancrf crf_test`, with CRF++'s arguments."""
 
 import codecs
-import sys
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hancrf.cli.options import Encoding, ModelFile
+from hancrf.cli.options import Encoding, ModelFile, version_option
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
 
@@ -46,18 +44,25 @@ def crf_learn(
     ] = 0,
     shrinking_size: Annotated[int, typer.Option("--shrinking-size", "-H", help="Ignored.")] = 20,
     encoding: Encoding = "utf-8",
+    version: Annotated[bool, version_option("-v")] = False,
 ) -> None:
     """Train a tagger for any task, as CRF++'s crf_learn does."""
     from hancrf.interop.crfpp import binary_model as crfpp_binary
     from hancrf.interop.crfpp import text_model as crfpp_text
     from hancrf.interop.crfpp.crf_learn import Settings, learn
     from hancrf.interop.files import check_output
-    from hancrf.interop.models import read_model, refresh_hanlp_cache, write_model, write_together
+    from hancrf.interop.models import (
+        locate,
+        read_model,
+        refresh_hanlp_cache,
+        write_model,
+        write_together,
+    )
 
     if len(files) != (2 if convert else 3):
         raise HancrfError("give TEMPLATE TRAIN MODEL, or -C TEXT_MODEL MODEL")
     *inputs, output = files
-    check_output(output, *inputs)
+    check_output(output, *(map(locate, inputs) if convert else inputs))
     if convert:
         write_model(read_model(inputs[0], "none", encoding), output, "crfpp")
         return
@@ -89,33 +94,21 @@ def crf_test(
     ] = 1.0,
     output: Annotated[str, typer.Option("--output", "-o", help="Write to this file.")] = "-",
     encoding: Annotated[str, typer.Option(help="The encoding of input and output.")] = "utf-8",
+    version: Annotated[bool, version_option()] = False,
 ) -> None:
     """Tag column files with a model in any format, as CRF++'s crf_test does."""
-    from hancrf.crf.support.threads import map_in_order, thread_count
-    from hancrf.interop.crfpp.column_files import parse_rows, read_in_blocks
+    from hancrf.crf.support.threads import thread_count
     from hancrf.interop.crfpp.crf_test import ColumnTagger
-    from hancrf.interop.files import STANDARD_STREAM, atomic_write, check_output, display_name
-    from hancrf.interop.models import detect_format, locate, read_model
+    from hancrf.interop.files import STANDARD_STREAM, atomic_write, check_output
+    from hancrf.interop.models import bin_beside, detect_format, read_model
 
     files = files or [STANDARD_STREAM]
-    if output != STANDARD_STREAM:
-        check_output(output, locate(model), *files)
+    check_output(output, model, bin_beside(model), *files)
     # CRF++ looks tokens up as they are, so its own files get no character table.
     char_table = "none" if detect_format(model).startswith("crfpp") else None
     tagger = ColumnTagger(read_model(model, char_table, encoding), verbose, nbest, cost_factor)
-    is_typed = STANDARD_STREAM in files and sys.stdin.isatty()
-    blocks = (
-        (text, display_name(path), line)
-        for path in files
-        for text, line in read_in_blocks(path, encoding, 0 if is_typed else tagger.block_size)
-    )
-    tagged = map_in_order(
-        lambda block: str(tagger.output(parse_rows(*block)).data, "utf-8"),
-        blocks,
-        1 if is_typed else thread_count(),
-    )
-    writing = nullcontext(sys.stdout.buffer) if output == STANDARD_STREAM else atomic_write(output)
-    with writing as stream:
+    tagged = (text for path in files for text in tagger.tag_file(path, encoding, thread_count()))
+    with atomic_write(output) as stream:
         encoder = None
         for text in tagged:
             # By now the reader has vouched for the encoding's name.

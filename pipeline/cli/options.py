@@ -1,9 +1,24 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from hancrf.crf.support.version import VERSION
+
+
+def show_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"hancrf {VERSION}")
+        raise typer.Exit
+
+
+def version_option(*aliases: str) -> Any:
+    return typer.Option(
+        "--version", *aliases, callback=show_version, is_eager=True, help="Show the version."
+    )
+
 
 ModelFile = Annotated[
     Path, typer.Option("--model", "-m", help="A model in any format.", show_default=False)

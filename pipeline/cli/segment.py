@@ -1,8 +1,6 @@
 """`hancrf segment`."""
 
 import stat
-import sys
-from contextlib import nullcontext
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +8,7 @@ from typing import Annotated
 import typer
 
 from hancrf.cli.options import CharTableName, Encoding, ModelFile, Threads
+from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
 
 
@@ -25,8 +24,8 @@ def segment(
         list[str] | None, typer.Argument(help="Default: standard input.", show_default=False)
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Default: standard output.")
-    ] = None,
+        str, typer.Option("--output", "-o", help="Default: standard output.", show_default=False)
+    ] = "-",
     dictionaries: Annotated[
         list[Path] | None, typer.Option("--dict", help="Words to keep whole; may be repeated.")
     ] = None,
@@ -41,6 +40,9 @@ def segment(
         int | None, typer.Option(min=1, help="Add this many best cuts to JSON Lines.")
     ] = None,
     encoding: Encoding = "utf-8",
+    dict_encoding: Annotated[
+        str | None, typer.Option(help="The dictionaries' encoding, if it is not --encoding.")
+    ] = None,
     char_table: CharTableName = None,
     threads: Threads = None,
 ) -> None:
@@ -53,6 +55,7 @@ def segment(
         display_name,
         open_text,
     )
+    from hancrf.interop.models import bin_beside
     from hancrf.segmenting.segmenter import load
     from hancrf.segmenting.stream import LineCutter
 
@@ -62,14 +65,15 @@ def segment(
     for file in files:
         if file != STANDARD_STREAM and stat.S_ISDIR(Path(file).stat().st_mode):
             raise HancrfError(f"{file} is a folder; name the files in it")
-    target = None if str(output) == STANDARD_STREAM else output
-    if target:
-        check_output(target, model, *files, *dictionaries)
+    check_output(output, model, bin_beside(model), *files, *dictionaries)
     segmenter = load(model, char_table, encoding)
     for dictionary in dictionaries:
-        segmenter = segmenter.with_dictionary(dictionary, encoding)
+        try:
+            segmenter = segmenter.with_dictionary(dictionary, dict_encoding or encoding, say)
+        except HancrfError as error:
+            raise HancrfError(str(error).replace(" --encoding", " --dict-encoding")) from None
     lines = LineCutter(segmenter.cutter, exact, format.value, confidence, nbest)
-    with atomic_write(target) if target else nullcontext(sys.stdout.buffer) as sink:
+    with atomic_write(output) as sink:
         for file in files:
             with open_text(file, encoding) as source:
                 lines.pipe(source, display_name(file), sink, thread_count(threads))

@@ -23,6 +23,7 @@ from hancrf.segmenting.compiled_model import check_segments, compile_tables
 from hancrf.segmenting.cutter import Cutter, batches_of
 from hancrf.segmenting.decoder import workspace_for
 from hancrf.segmenting.dictionary import compile_dictionary
+from hancrf.segmenting.texts import NotText, check_collection, check_text, missing_places
 from hancrf.segmenting.words import cut_short_text, single_characters, word_lists_of
 
 if TYPE_CHECKING:
@@ -47,6 +48,7 @@ class Segmenter:
     def segment(self, text: str, exact: bool = False) -> list[str]:
         if type(text) is str and len(text) < _SHORT_TEXT:
             return self._cut_short(text, len(text), exact)
+        check_text(text)
         return self.segment_batch([text], exact)[0]
 
     def spans(self, text: str, exact: bool = False) -> list[tuple[int, int]]:
@@ -65,24 +67,39 @@ class Segmenter:
 
     @overload
     def segment_batch(
+        self, texts: Iterable[str | None], exact: bool = False, threads: int | None = None
+    ) -> list[list[str] | None]: ...
+
+    @overload
+    def segment_batch(
         self, texts: pyarrow.Array, exact: bool = False, threads: int | None = None
     ) -> pyarrow.Array: ...
 
     def segment_batch(self, texts: Any, exact: bool = False, threads: int | None = None) -> Any:
-        """Each text's words, on every core. Arrow strings give Arrow lists; nulls stay null."""
+        """Each text's words, on every core; None for a text that is None or NaN.
+
+        Arrow strings give Arrow lists, in which nulls stay null.
+        """
         if isinstance(texts, str):
-            raise TypeError("segment_batch takes several texts; use segment for one")
+            raise NotText("segment_batch takes several texts; use segment for one")
+        check_collection(texts, "the texts")
         if type(texts).__module__.startswith("pyarrow"):
             from hancrf.segmenting.arrow import cut_arrow
 
             return cut_arrow(self.cutter, texts, exact, thread_count(threads))
+        texts = list(texts)
+        missing = missing_places(texts)
+        for place in missing:
+            texts[place] = ""
         batches = batches_of(texts)
         head = list(islice(batches, 2))
         workers = thread_count(threads) if len(head) > 1 else 1
         cut = partial(self.cutter.cut_texts, exact=exact)
-        words: list[list[str]] = []
+        words: list[list[str] | None] = []
         for joined, cuts in map_in_order(cut, chain(head, batches), workers):
             words += word_lists_of(joined, cuts)
+        for place in missing:
+            words[place] = None
         return words
 
     def cut_corpus(self, corpus: Corpus, exact: bool = True) -> Corpus:
@@ -95,12 +112,14 @@ class Segmenter:
 
     def confidences(self, text: str, exact: bool = False) -> list[tuple[str, float]]:
         """Each word of `segment`, with the probability that exactly this span is a word."""
+        check_text(text)
         _, cuts = self.cutter.cut_texts([text], exact)
         probabilities = self.cutter.word_probabilities(cuts, exact).tolist()
         return list(zip(word_lists_of(text, cuts)[0], probabilities, strict=True))
 
     def nbest(self, text: str, n: int, exact: bool = False) -> list[tuple[list[str], float]]:
         """The n most probable cuts with their probabilities, best first; fewer if none are left."""
+        check_text(text)
         return self.cutter.best_cuts(text, n, exact)
 
     def lattice(self, text: str, exact: bool = False) -> Lattice:
@@ -108,25 +127,41 @@ class Segmenter:
 
         Whitespace has no position; with `exact`, each UTF-16 unit has one.
         """
+        check_text(text)
         lattice, _ = self.cutter.lattice(text, exact)
         if lattice is None:
             raise HancrfError("the text has no characters to label")
         return lattice
 
     def with_dictionary(
-        self, entries: PathLike | Iterable[str], encoding: str = "utf-8"
+        self,
+        entries: PathLike | Iterable[str],
+        encoding: str = "utf-8",
+        report: Callable[[str], None] | None = None,
     ) -> Segmenter:
-        """A new segmenter that also makes these entries words: a list of them, or a file."""
+        """A new segmenter that also makes these entries words: a list of them, or a file.
+
+        `report` is told how many entries a file has.
+        """
         if isinstance(entries, str | os.PathLike):
             from hancrf.corpora.word_lists import read_words
 
-            words = read_words(entries, encoding)
+            words = read_words(entries, encoding, report)
+            if len("".join(words).split(maxsplit=1)) > 1:  # no word holds whitespace
+                phrases = {word for word in words if len(word.split()) > 1}
+                words = [word for word in words if word not in phrases]
+                if report:
+                    report(f"{display_name(entries)}: {len(phrases):,} with spaces cannot match")
             try:
                 return self.with_dictionary(words)
             except HancrfError as error:
                 raise HancrfError(f"{display_name(entries)}: {error}") from None
+        check_collection(entries, "the entries")
         other = Segmenter(self.model)
         other._entries = (*self._entries, *entries)
+        if not set(map(type, other._entries)) <= {str}:
+            for entry in other._entries:
+                check_text(entry, "each entry")
         other.cutter = Cutter(self.cutter.tables, compile_dictionary(other._entries))
         return other
 

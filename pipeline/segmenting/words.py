@@ -99,17 +99,17 @@ def write_words(points: Ids, spans: Ids, out: Bytes, ends: Offsets) -> None:
 @kernel
 def write_lines(points: Ids, spans: Ids, first_words: Offsets, out: Bytes) -> int:
     """A line for each text, with a space between words. Returns the number of bytes."""
-    at = 0
+    at, last = 0, len(spans) - 1
     for text in range(len(first_words) - 1):
         word, stop = first_words[text], first_words[text + 1]
-        index = spans[word, 0]
+        index = spans[word, 0] if word < stop else 0
         # One loop over characters, since a loop for each word would end unpredictably.
         while word < stop:
             at = _write_utf8(points[index], out, at)
             out[at] = _SPACE
             ends = index + 1 == spans[word, 1]
             at, word = at + ends, word + ends
-            index += 1 + ends * (spans[word, 0] - index - 1)
+            index += 1 + ends * (spans[min(word, last), 0] - index - 1)
         at -= first_words[text] < stop
         out[at] = _NEWLINE
         at += 1

@@ -40,7 +40,7 @@ def learn(tmp_path, monkeypatch):
     ("options", "name"), [((), "test.out"), (("-v2",), "test.v2.out"), (("-n", 5), "test.n5.out")]
 )
 def test_crf_test_prints_the_golden_output(model, options, name, golden, monkeypatch):
-    monkeypatch.setattr(crf_test, "_BLOCK_SIZE", 5000)
+    monkeypatch.setattr(crf_test, "_BLOCK_BYTES", 5000)
     folder = golden / "tagging"
     found = hancrf("crf_test", *options, "-m", folder / model, folder / "test.tsv").stdout
     expected = (folder / name).read_text("utf-8")

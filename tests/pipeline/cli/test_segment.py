@@ -98,6 +98,18 @@ def test_dictionaries_and_exact(segment):
     assert segment("--exact", stdin=b"ab\n") == "a b\n"
 
 
+def test_a_utf8_dictionary_beside_gb18030_text(segment, run):
+    Path("gb.txt").write_text("新茶叶片\n", "gb18030")
+    Path("marked").write_text("茶叶\n上\n", "utf-8-sig")
+    Path("plain").write_text("茶叶\n上\n", "utf-8")
+    arguments = "gb.txt", "--encoding", "gb18030", "--dict"
+    assert segment(*arguments, "marked") == "新 茶叶 片\n"
+    assert "--dict-encoding" in segment(*arguments, "plain", fails=True)
+    result = run("segment", "-m", "m", *arguments, "plain", "--dict-encoding", "utf-8")
+    assert result.stdout == "新 茶叶 片\n"
+    assert "plain: 2 entries" in result.stderr
+
+
 def test_exact_writes_the_golden_cut(segment, golden):
     folder = golden / "segmentation"
     segment("-m", folder / "hanlp-crf.bin", folder / "input.txt", "--exact", "-o", "new/out")
