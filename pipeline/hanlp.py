@@ -8,46 +8,59 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
+from types import EllipsisType
 from typing import Any, ClassVar
-
-import numpy as np
 
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import read_corpus
 from hancrf.corpora.word_lists import read_words
+from hancrf.corpora.writing import bmes_columns
 from hancrf.crf.model import Model
-from hancrf.crf.support.arrays import text_of
 from hancrf.crf.support.errors import HancrfError
-from hancrf.downloads.unpacking import ensure_data
+from hancrf.downloads.reference import stored_reference
+from hancrf.downloads.unpacking import ensure_data, get_test_data_path
 from hancrf.evaluation.scoring import Score, score, score_files
-from hancrf.interop.bmes import LABELS, labels_of
 from hancrf.interop.crfpp.crf_learn import Settings, learn
 from hancrf.interop.files import PathLike, atomic_write, check_output
 from hancrf.interop.hanlp.char_table import hanlp_table, normalise
 from hancrf.interop.models import write_as_hanlp_trains
 from hancrf.interop.tasks import HANLP_TEMPLATES
 from hancrf.segmenting.segmenter import Segmenter, load
+from hancrf.segmenting.texts import check_text
 from hancrf.training.trainer import train
 
 __all__ = [
+    "HANLP_JAR_PATH",
     "CRFLexicalAnalyzer",
     "CRFSegmenter",
     "CWSEvaluator",
     "CustomDictionary",
     "Term",
     "ensure_data",
+    "get_test_data_path",
 ]
+
+# Programs print it in commands for Java. Nothing here opens it.
+HANLP_JAR_PATH = os.environ.get("HANLP_JAR_PATH", "hanlp.jar")
 
 
 class CRFSegmenter:
-    """Give a model in any format, or None and then `train`."""
+    """Give a model in any format, or None and then `train`.
 
-    def __init__(self, modelPath: PathLike | None) -> None:
-        self._segmenter = None if modelPath is None else load(modelPath)
+    With no argument the model is HanLP's own, which is needed only once there is text to cut.
+    """
+
+    def __init__(self, modelPath: PathLike | EllipsisType | None = ...) -> None:
+        self._has_default_model = modelPath is ...
+        self._segmenter = None if isinstance(modelPath, EllipsisType | None) else load(modelPath)
 
     def segment(self, text: str) -> list[str]:
         if self._segmenter is None:
-            raise HancrfError("this CRFSegmenter has no model; give it one, or call train first")
+            if not self._has_default_model:
+                raise HancrfError(
+                    "this CRFSegmenter has no model; give it one, or call train first"
+                )
+            self._segmenter = load(stored_reference("hanlp-crf"))
         return self._segmenter.segment(text, exact=True)
 
     def train(self, *arguments: Any) -> None:
@@ -76,12 +89,9 @@ class CRFSegmenter:
         """Write a corpus as the column file that crf_learn takes."""
         check_output(tsvPath, pkuPath)
         corpus = read_corpus(pkuPath)
-        rows = np.full((len(corpus.characters), 4), ord("\n"), np.int32)
         # HanLP normalises training text twice, which matters for a few characters such as 餘.
-        rows[:, 0] = normalise(normalise(corpus.characters, hanlp_table()), hanlp_table())
-        rows[:, 1] = ord("\t")
-        rows[:, 2] = np.array(list(map(ord, LABELS)))[labels_of(corpus.begins_word)]
-        _write(tsvPath, text_of(np.insert(rows.ravel(), 4 * corpus.starts[1:], ord("\n"))))
+        characters = normalise(normalise(corpus.characters, hanlp_table()), hanlp_table())
+        _write(tsvPath, bmes_columns(characters, corpus.begins_word, corpus.starts))
 
     def getTemplate(self) -> str:
         *states, transition = (template.text for template in HANLP_TEMPLATES)
@@ -169,7 +179,7 @@ class CustomDictionary:
 class CRFLexicalAnalyzer:
     """A CRFSegmenter, or its model's path, together with the CustomDictionary."""
 
-    def __init__(self, segmenter: CRFSegmenter | PathLike) -> None:
+    def __init__(self, segmenter: CRFSegmenter | PathLike | EllipsisType = ...) -> None:
         self.segmenter = (
             segmenter if isinstance(segmenter, CRFSegmenter) else CRFSegmenter(segmenter)
         )
@@ -184,8 +194,13 @@ class CRFLexicalAnalyzer:
         self._forces_dictionary = enable
         return self
 
+    def enableOffset(self, enable: bool) -> CRFLexicalAnalyzer:
+        """Terms always have their offsets."""
+        return self
+
     def segment(self, text: str) -> list[str]:
         """Entries are cut out first, and the rest is segmented piece by piece."""
+        check_text(text)
         if self._uses_dictionary:
             return CustomDictionary._split(text, self.segmenter.segment)
         return self.segmenter.segment(text)

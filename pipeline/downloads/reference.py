@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from hancrf.crf.support.errors import HancrfError
 from hancrf.downloads.sources import describe, read_download, read_source
 from hancrf.downloads.store import check_writable, data_folder, read_record, store
 from hancrf.interop.files import PathLike
@@ -15,6 +16,16 @@ _IN_PACK = {
 _MEND = (
     "give HanLP's data pack as a URL, a zip or an installed folder with --source (make: SOURCE=)"
 )
+
+
+def stored_reference(name: str) -> Path:
+    """One of the models, if it has been fetched. The pack is too large to fetch unasked."""
+    folder = data_folder() / "reference"
+    if not read_record(folder, [f"{name}.bin"]):
+        raise HancrfError(
+            "HanLP's own model is not here; name a model, or fetch it with: hancrf data reference"
+        )
+    return folder / f"{name}.bin"
 
 
 def prepare_reference(source: PathLike | None = None) -> dict[str, Path]:

@@ -15,11 +15,18 @@ from hancrf.interop.files import PathLike
 MAX_UNPACKED_BYTES = 8 << 30
 
 
+def get_test_data_path() -> str:
+    """The folder that `ensure_data` unpacks into, where HanLP's examples also keep their files."""
+    folder = _unpacked_folder()
+    folder.mkdir(parents=True, exist_ok=True)
+    return str(folder)
+
+
 def ensure_data(data_name: str, data_url: PathLike) -> str:
     """The folder `data_name`, unpacked from a zip's URL or path unless it is already there."""
     if Path(data_name).name != data_name or data_name in ("", ".."):
         raise HancrfError(f"{data_name!r} is not a folder's name; give one such as icwb2-data")
-    target = data_folder() / "unpacked" / data_name
+    target = _unpacked_folder() / data_name
     if target.exists():
         return str(target)
     check_writable(target.parent)
@@ -32,6 +39,10 @@ def ensure_data(data_name: str, data_url: PathLike) -> str:
         else:
             return str(target)
     raise HancrfError(f"cannot get {' or '.join(failures)}; give a zip's URL or path")
+
+
+def _unpacked_folder() -> Path:
+    return data_folder() / "unpacked"
 
 
 def _unpack(source: PathLike, target: Path) -> None:

@@ -7,12 +7,15 @@ from pathlib import Path
 import pytest
 
 from hancrf import HancrfError
+from hancrf.downloads.store import store
 from hancrf.hanlp import (
+    HANLP_JAR_PATH,
     CRFLexicalAnalyzer,
     CRFSegmenter,
     CustomDictionary,
     CWSEvaluator,
     ensure_data,
+    get_test_data_path,
 )
 from hancrf.interop.models import detect_format
 
@@ -39,6 +42,29 @@ def test_the_textbooks_program(folder, scores, tmp_path):
     assert detect_format(f"{model_path}.txt") == "hanlp"
     first = output.read_text("utf-8").split("\n")[0].split("  ")
     assert CRFSegmenter(f"{model_path}.txt").segment("".join(first)) == first
+
+
+def test_the_textbooks_way_through_crf_learn(folder, run, tmp_path, monkeypatch):
+    monkeypatch.setenv("HANCRF_DATA", str(tmp_path))
+    columns, template, model = (get_test_data_path() + name for name in ("/c.tsv", "/t", "/m"))
+    blank = CRFSegmenter()
+    blank.convertCorpus(str(folder / "train.txt"), columns)
+    blank.dumpTemplate(template)
+    assert HANLP_JAR_PATH.endswith(".jar")
+    run("crf_learn", "-f", 3, "-c", 4.0, "-m", 30, template, columns, model, "-t")
+    assert CRFSegmenter(model + ".txt").segment("这样的处理") == ["这样", "的", "处理"]
+
+
+def test_with_no_argument_the_model_is_hanlps_own(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("HANCRF_DATA", str(tmp_path))
+    analyzer = CRFLexicalAnalyzer().enableOffset(True)
+    with pytest.raises(HancrfError, match="hancrf data reference"):
+        analyzer.seg("这样的处理")
+    files = {"hanlp-crf.bin": (folder / "hanlp-crf.bin").read_bytes()}
+    store(tmp_path / "reference", files, {"source": "golden"})
+    assert [term.offset for term in analyzer.seg("这样的处理")] == [0, 2, 3]
+    with pytest.raises(HancrfError, match="not None"):
+        analyzer.segment(None)
 
 
 def test_the_long_forms_of_train(folder, tmp_path):
