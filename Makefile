@@ -31,7 +31,7 @@ MODEL := $(OUT)/model.hancrf
 
 KERNEL_TESTS := tests/crf tests/pipeline/segmenting tests/pipeline/training \
 	tests/pipeline/cli/test_segment.py tests/pipeline/experiments/test_baselines.py \
-	$(addprefix tests/interop/test_,codecs.py damage.py models.py) \
+	$(addprefix tests/interop/test_,codecs.py damage.py models.py) tests/pipeline/cli/test_crfpp.py \
 	--ignore tests/crf/test_kernel_cache.py -k 'not nowhere_to_write'
 
 .PHONY: setup demo data train eval export baselines report reference compare bench \
