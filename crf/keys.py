@@ -1,8 +1,9 @@
 """Between a template's integer symbols and the text of its keys."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from hancrf.crf.support.arrays import Bytes, Ids, Offsets
+from hancrf.crf.support.arrays import Bytes, Flags, Ids, Offsets
 from hancrf.crf.support.jit import kernel, subroutine
 from hancrf.crf.support.strings import Strings
 from hancrf.crf.template import EDGE_NAMES, MAX_REACH, Template
@@ -28,6 +29,25 @@ def parse_character_keys(template: Template, keys: Strings) -> tuple[Ids, Ids]:
     return indices[:count].copy(), grams[:count].copy()
 
 
+def between(keys: Strings, start: str = "", end: str = "") -> tuple[NDArray[np.intp], Strings]:
+    """Which keys have this start and this end with something between, and that part of each."""
+    head, tail = start.encode(), end.encode()
+    starts, stops = keys.offsets[:-1], keys.offsets[1:]
+    found = np.flatnonzero(stops - starts > len(head) + len(tail))
+    for step, byte in enumerate(head):
+        found = found[keys.data[starts[found] + step] == byte]
+    for step, byte in enumerate(tail, -len(tail)):
+        found = found[keys.data[stops[found] + step] == byte]
+    return found, Strings.gather(keys.data, starts[found] + len(head), stops[found] - len(tail))
+
+
+def characters_in(keys: Strings) -> Flags:
+    """Which of the first 65,536 code points the keys hold, be it in a token or in a name."""
+    held = np.zeros(1 << 16, np.bool_)
+    _mark_characters(keys.data, held)
+    return held
+
+
 @subroutine
 def read_utf8(data: Bytes, at: int, stop: int) -> tuple[int, int]:
     """The code point at this byte, and where the next starts: past `stop` if it is cut short."""
@@ -39,6 +59,15 @@ def read_utf8(data: Bytes, at: int, stop: int) -> tuple[int, int]:
     for following in range(at + 1, min(at + size, stop)):
         point = point << 6 | data[following] & 0x3F
     return min(point, 0x10FFFF), at + size  # type: ignore[return-value]
+
+
+@kernel
+def _mark_characters(data: Bytes, held: Flags) -> None:
+    at = 0
+    while at < len(data):
+        point, at = read_utf8(data, at, len(data))
+        if point < len(held):
+            held[point] = True
 
 
 @kernel

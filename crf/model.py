@@ -76,10 +76,15 @@ class Model:
         """The same model, with its weights' columns in this order of its labels."""
         if tuple(labels) == self.labels:
             return self
-        order = [self.labels.index(label) for label in labels]
+        if sorted(labels) != sorted(self.labels):
+            raise HancrfError(f"the model's labels are {list(self.labels)}, not {list(labels)}")
+        return self.relabelled(labels, [self.labels.index(label) for label in labels])
+
+    def relabelled(self, labels: Sequence[str], sources: Sequence[int]) -> Model:
+        """A model in which labels[i] has the weights that label number sources[i] has here."""
         return replace(
             self,
             labels=tuple(labels),
-            state_weights=self.state_weights.take(order, axis=1),
-            transition_weights=self.transition_weights.take(order, axis=1).take(order, axis=2),
+            state_weights=self.state_weights.take(sources, axis=1),
+            transition_weights=self.transition_weights.take(sources, axis=1).take(sources, axis=2),
         )

@@ -21,6 +21,9 @@ class Ngrams:
     grams: Ids  # [key, macro], distinct rows
     weights: Weights  # [key, label], or [key, previous label, label]
 
+    def keys(self) -> Strings:
+        return spell_keys(self.template, *character_vocabulary(self.grams))
+
 
 def ngrams_of(model: Model, template: Template) -> Ngrams:
     """Every weight that this template of the model can reach."""
@@ -90,9 +93,7 @@ def _merged(parts: list[Ngrams], letter: str) -> list[Ngrams]:
 
 
 def _keys_and_weights(parts: list[Ngrams], shape: tuple[int, ...]) -> tuple[Strings, Weights]:
-    keys = Strings.concatenate(
-        spell_keys(part.template, *character_vocabulary(part.grams)) for part in parts
-    )
+    keys = Strings.concatenate(part.keys() for part in parts)
     weights = np.concatenate([np.empty((0, *shape), np.float32), *(each.weights for each in parts)])
     if leading_texts_clash([part.template for part in parts]):
         is_first = StringIndex(keys).firsts == np.arange(len(keys))

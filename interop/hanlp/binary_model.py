@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hancrf.crf.keys import parse_character_keys
+from hancrf.crf.keys import between, parse_character_keys
 from hancrf.crf.model import Model, check_label_count
 from hancrf.crf.support.arrays import Weights
 from hancrf.crf.support.errors import HancrfError
@@ -20,12 +20,12 @@ from hancrf.crf.template import (
     numbered_template,
     template_of,
 )
+from hancrf.interop.bmes import LABELS
 from hancrf.interop.codecs.cursor import Cursor, damaged
 from hancrf.interop.codecs.key_text import join_rows
 from hancrf.interop.codecs.trie import NO_PARENT, Layout, Trie, build_trie, read_keys
 from hancrf.interop.hanlp.start_weights import with_start_weights
-
-SEGMENTATION = 0
+from hancrf.interop.tasks import SEGMENTATION, Task
 
 _TASKS = ("segmentation", "part-of-speech", "named-entity", "classification")
 _LAYOUT = Layout(root=1, shift=0, distinct_bases=False)
@@ -59,13 +59,13 @@ def task_name(task: int) -> str:
     return _TASKS[task]
 
 
-def encode(model: Model) -> Iterator[bytes | memoryview]:
+def encode(model: Model, task: Task = SEGMENTATION) -> Iterator[bytes | memoryview]:
     """Write a model that `fit_for_hanlp` made."""
     templates, count = model.state_templates, len(model.labels)
     parts = [Strings.of(f"BL={label}" for label in (*model.labels, "_BL_"))]
     rows = [model.transition_weights[0], np.zeros((1, count), np.float32)]
     for index, template in enumerate(templates):
-        owned, bodies = _without_affix(model.state_keys, template.literals[0], at_end=False)
+        owned, bodies = between(model.state_keys, start=template.literals[0])
         parts.append(join_rows(bodies, str(index)))
         rows.append(model.state_weights[owned])
     keys = Strings.concatenate(parts)
@@ -76,7 +76,7 @@ def encode(model: Model) -> Iterator[bytes | memoryview]:
     ring = ring[ring != _LAYOUT.root]
     base[ring], check[ring] = -np.roll(ring, 1), -np.roll(ring, -1)
 
-    yield _ints(SEGMENTATION, count) + b"".join(map(_string, model.labels)) + _ints(len(keys))
+    yield _ints(task.hanlp_id, count) + b"".join(map(_string, model.labels)) + _ints(len(keys))
     for array in (base, check):
         yield from (_ints(len(array)), array.astype(">i4").data, _ARRAY_TRAILER)
     yield np.concatenate(rows).astype(">f4").tobytes()
@@ -111,7 +111,7 @@ def decode(data: bytes) -> Model:
     """Read a CRF. A segmenter is read as HanLP runs it, whatever its trainer meant."""
     cursor = Cursor(data, ">")
     linear = read_linear_model(cursor)
-    is_segmenter = linear.task == SEGMENTATION
+    is_segmenter = linear.task == SEGMENTATION.hanlp_id
     count = cursor.count()
     if count > MAX_TEMPLATES:
         raise damaged(f"it claims {count:,} templates, and the limit is {MAX_TEMPLATES}")
@@ -126,7 +126,7 @@ def decode(data: bytes) -> Model:
         ]
     keys, rows = [], []
     for index, template in enumerate(templates):
-        owned, bodies = _without_affix(linear.keys, str(index), at_end=True)
+        owned, bodies = between(linear.keys, end=str(index))
         spelled = join_rows(template.literals[0], bodies)
         if is_segmenter and count > 10:  # a key that ends in 11 ends in 1 too
             reachable, _ = parse_character_keys(template, spelled)
@@ -184,22 +184,9 @@ def _read_template(cursor: Cursor, is_segmenter: bool) -> Template:
 
 def _labels_by_position(labels: tuple[str, ...]) -> tuple[str, ...]:
     """HanLP cuts before labels 0 and 3, whatever their names."""
-    if sorted(labels) != list("BEMS"):
+    if sorted(labels) != list(LABELS):
         raise damaged(f"a segmenter's labels are B, E, M and S, not {list(labels)}")
-    return labels if labels == tuple("BMES") else tuple("BEMS")
-
-
-def _without_affix(keys: Strings, affix: str, at_end: bool) -> tuple[NDArray[np.intp], Strings]:
-    """Which keys start, or end, with this text, and the rest of each."""
-    wanted = affix.encode()
-    starts, stops = keys.offsets[:-1], keys.offsets[1:]
-    places = stops - len(wanted) if at_end else starts
-    found = np.flatnonzero(stops - starts >= len(wanted))
-    for step, byte in enumerate(wanted):
-        found = found[keys.data[places[found] + step] == byte]
-    if at_end:
-        return found, Strings.gather(keys.data, starts[found], places[found])
-    return found, Strings.gather(keys.data, starts[found] + len(wanted), stops[found])
+    return labels if labels == tuple("BMES") else LABELS
 
 
 def _ints(*values: int) -> bytes:
@@ -207,7 +194,9 @@ def _ints(*values: int) -> bytes:
 
 
 def _string(text: str) -> bytes:
-    return struct.pack(">H", len(text)) + text.encode("ascii")
+    units = np.frombuffer(text.encode("utf-16-le"), "<u2")
+    data = "".join(map(chr, units)).encode("utf-8", "surrogatepass")
+    return struct.pack(">H", len(data)) + data
 
 
 def _read_string(cursor: Cursor) -> str:

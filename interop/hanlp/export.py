@@ -1,88 +1,153 @@
-"""Rewrites a segmenter into one that HanLP scores the same, or says why none exists."""
+"""Rewrites a model into one that HanLP scores the same, or says why none exists.
+
+HanLP runs every task's templates alike, so the work is done on the text of the keys. A model of
+characters is first respelled for HanLP's character table.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
+from hancrf.crf.keys import between
 from hancrf.crf.model import CharTable, Model
-from hancrf.crf.ngrams import Ngrams, bare_transitions, model_of_ngrams, ngrams_of
+from hancrf.crf.ngrams import Ngrams, ngrams_of
+from hancrf.crf.support.arrays import Reals, Weights
 from hancrf.crf.support.errors import HancrfError
-from hancrf.crf.template import Template, leading_texts_clash, numbered_template
-from hancrf.interop.hanlp.char_table import TABLE_SIZE, hanlp_table, joint_table, portable_table
+from hancrf.crf.support.strings import StringIndex, Strings
+from hancrf.crf.template import (
+    Template,
+    columns_used,
+    leading_texts_clash,
+    numbered_template,
+    template_of,
+)
+from hancrf.interop.codecs.key_text import join_rows
+from hancrf.interop.hanlp.char_table import TABLE_SIZE, served_tables
 from hancrf.interop.hanlp.respelling import UNWRITABLE, respell
 from hancrf.interop.hanlp.start_weights import START_TEMPLATE, with_start_weights
+from hancrf.interop.tasks import SEGMENTATION, Task, as_bmes, check_segmenter
 
 _MAX_STRING = 0xFFFF  # Java's writeUTF
+_ONE_DIGIT_INDICES = 10
+_USE_CRFPP = "use --to native, crfpp or crfpp-text"
 
 
-def fit_for_hanlp(model: Model, table: CharTable | None = None) -> Model:
-    """The model as HanLP must be given it. `table` is that of a release other than 1.8.6."""
-    tables = served_tables(model, table)
-    _refuse_other_tasks(model)
-    # A .bin is cut before labels 0 and 3, whatever their names.
-    labels = model.labels if model.labels == tuple("BMES") else tuple("BEMS")
-    model = model.in_label_order(labels)
-    matrix, bias, parts = np.zeros((4, 4)), np.zeros(4), []
-    for template in model.templates:
-        part = ngrams_of(model, template)
-        if template.is_transition and template.cells and part.weights.any():
+class _Features(NamedTuple):
+    """What one `U` template can look up."""
+
+    template: Template
+    keys: Strings
+    weights: Weights
+
+
+def fit_for_hanlp(model: Model, table: CharTable | None = None, task: Task = SEGMENTATION) -> Model:
+    """The model as HanLP must be given it. `table` is that of the HanLP that is to run it."""
+    model = _with_hanlps_labels(model, task)
+    matrix, bias = _transitions(model), _bias(model)
+    templates = [template for template in model.state_templates if template.cells]
+    has_start = any(template.cells == START_TEMPLATE.cells for template in templates)
+    added = [START_TEMPLATE] if (bias.any() or not templates) and not has_start else []
+    renames = not _runs_as_written([*templates, *added])
+
+    if task.on_characters:
+        tables = served_tables(model.char_table, table)
+        _check_edges_stand_out(len(templates + added), tables)
+        parts = _character_features(model, templates, tables, drop_separators=renames)
+    else:
+        _check_words_stand_out(len(templates + added))
+        parts = [_word_features(model, template) for template in templates]
+    parts += [_Features(each, Strings.of([]), model.state_weights[:0]) for each in added]
+    if renames:
+        parts = _renumbered(parts)
+
+    # A weight that every token has is one that every transition and the start have.
+    fitted = Model(
+        labels=model.labels,
+        templates=(*(part.template for part in parts), Template.parse("B")),
+        state_keys=Strings.concatenate(part.keys for part in parts),
+        state_weights=np.concatenate([part.weights for part in parts]),
+        transition_keys=Strings.of(["B"]),
+        transition_weights=(matrix + bias).astype(np.float32)[np.newaxis],
+        columns=task.columns,
+    )
+    return with_start_weights(fitted, bias.astype(np.float32))
+
+
+def _with_hanlps_labels(model: Model, task: Task) -> Model:
+    if task is SEGMENTATION:
+        check_segmenter(model, _USE_CRFPP)
+        model = as_bmes(model, _USE_CRFPP)
+        # A .bin is cut before labels 0 and 3, whatever their names, so this order serves too.
+        if model.labels == tuple("BMES"):
+            return model
+    if columns_used(model.templates) > task.columns:
+        raise HancrfError(f"HanLP has {task.columns} column(s) for {task.name}; {_USE_CRFPP}")
+    return model.in_label_order(task.labels or model.labels)
+
+
+def _transitions(model: Model) -> Reals:
+    """The sum of the `B` templates, which must not depend on the text."""
+    keys, weights = model.transition_keys, model.transition_weights
+    for template in model.transition_templates:
+        owned, _ = between(keys, template.literals[0], template.literals[-1])
+        if template.cells and weights[owned].any():
             raise HancrfError(
                 f"HanLP has one transition matrix, and template {template.text} makes it depend "
                 "on the text; train with a bare B"
             )
-        if template.is_transition:
-            matrix += part.weights.sum(axis=0)
-        elif template.cells:
-            parts.append(part)
-        else:
-            bias += part.weights.sum(axis=0)
-    parts = list(map(_reachable, respell(parts, model.char_table, tables)))
-    needs_start = (bias.any() or not parts) and all(part.template.rows != (-1,) for part in parts)
-    if needs_start:
-        parts.append(
-            Ngrams(START_TEMPLATE, np.empty((0, 1), np.int32), np.empty((0, 4), np.float32))
-        )
-    if not _runs_as_written([part.template for part in parts]):
-        parts = _renumbered(parts)
-    if len(parts) > 10 and any(ord("B") in each for each in tables):
+    return _sum_of_constants(model.transition_templates, keys, weights)
+
+
+def _bias(model: Model) -> Reals:
+    return _sum_of_constants(model.state_templates, model.state_keys, model.state_weights)
+
+
+def _sum_of_constants(templates: tuple[Template, ...], keys: Strings, weights: Weights) -> Reals:
+    """A template with no macro is its own key, which every token has."""
+    constants = Strings.of(template.text for template in templates if not template.cells)
+    rows = StringIndex(keys).find(constants) if len(constants) else np.empty(0, np.int32)
+    return weights[rows[rows >= 0]].sum(axis=0, dtype=np.float64)  # type: ignore[no-any-return]
+
+
+def _character_features(
+    model: Model, templates: list[Template], tables: list[CharTable], drop_separators: bool
+) -> list[_Features]:
+    """Characters need no separators, and without them a key's length shows its template's."""
+    parts = []
+    for part in respell([ngrams_of(model, each) for each in templates], model.char_table, tables):
+        template, grams, weights = part.template, part.grams, part.weights
+        if drop_separators:
+            template = template_of(["U", *[""] * len(template.cells)], template.cells)
+        # Java reads UTF-16 units, so it never looks up a character beyond the table.
+        usable = ((grams < TABLE_SIZE) & ~np.isin(grams, UNWRITABLE)).all(axis=1)
+        if not usable.all():
+            grams, weights = grams[usable], weights[usable]
+        parts.append(_Features(template, Ngrams(template, grams, weights).keys(), weights))
+    return parts
+
+
+def _word_features(model: Model, template: Template) -> _Features:
+    owned, _ = between(model.state_keys, template.literals[0], template.literals[-1])
+    keys = model.state_keys.take(owned)
+    if np.isin(keys.data, UNWRITABLE).any():
+        raise HancrfError("a key holds a NUL or a line end; use --to native")
+    return _Features(template, keys, model.state_weights[owned])
+
+
+def _check_edges_stand_out(template_count: int, tables: list[CharTable]) -> None:
+    if template_count > _ONE_DIGIT_INDICES and any(ord("B") in each for each in tables):
         raise HancrfError(
             "with over 10 templates and a table that keeps capital B, HanLP could mistake text "
             "for a sentence's edge; use HanLP's own character table"
         )
-    # A weight that every token has is one that every transition and the start have.
-    fitted = model_of_ngrams(labels, [*parts, bare_transitions((matrix + bias).astype(np.float32))])
-    return with_start_weights(fitted, bias.astype(np.float32))
 
 
-def served_tables(model: Model, table: CharTable | None = None) -> list[CharTable]:
-    """The tables that an export is made for: `table`, or else those of HanLP 1.8.6's builds."""
-    if table is not None:
-        return [table]
-    if model.char_table is not None:
-        if np.array_equal(model.char_table, joint_table()):
-            return [hanlp_table(), portable_table()]
-        if np.array_equal(model.char_table, portable_table()):
-            return [portable_table()]
-    return [hanlp_table()]
-
-
-def _refuse_other_tasks(model: Model) -> None:
-    if sorted(model.labels) != list("BEMS"):
-        shown = " ".join(model.labels[:20]) + " …" * (len(model.labels) > 20)
+def _check_words_stand_out(template_count: int) -> None:
+    if template_count > _ONE_DIGIT_INDICES:
         raise HancrfError(
-            f"HanLP's segmenter needs the labels B E M S, and this model has {shown}; "
-            "use --to crfpp or crfpp-text"
+            "with over 10 templates, HanLP could take the end of a word for part of a template's "
+            "number; train with fewer"
         )
-    for template in model.templates:
-        if any(column for _, column in template.cells):
-            raise HancrfError(
-                f"HanLP reads only the characters, and template {template.text} reads another "
-                "column; train with column 0 alone"
-            )
-
-
-def _reachable(part: Ngrams) -> Ngrams:
-    """Without keys that Java, which reads UTF-16 units, never looks up."""
-    usable = ((part.grams < TABLE_SIZE) & ~np.isin(part.grams, UNWRITABLE)).all(axis=1)
-    return part if usable.all() else Ngrams(part.template, part.grams[usable], part.weights[usable])
 
 
 def _runs_as_written(templates: list[Template]) -> bool:
@@ -117,9 +182,17 @@ def _keys_can_collide(templates: list[Template]) -> bool:
     )
 
 
-def _renumbered(parts: list[Ngrams]) -> list[Ngrams]:
-    """Shortest first and with no separators: then a longer index always has the longer keys."""
-    return [
-        Ngrams(numbered_template(index, part.template.cells), part.grams, part.weights)
-        for index, part in enumerate(sorted(parts, key=lambda part: len(part.template.cells)))
-    ]
+def _renumbered(parts: list[_Features]) -> list[_Features]:
+    """Each with a name of its own, and no text after its last macro.
+
+    The shortest come first, so that a longer index always has the longer keys.
+    """
+    renumbered = []
+    for index, part in enumerate(sorted(parts, key=lambda part: len(part.template.cells))):
+        name, *separators, trailing = part.template.literals
+        template = numbered_template(index, part.template.cells, [*separators, ""])
+        _, bodies = between(part.keys, name, trailing)
+        renumbered.append(
+            _Features(template, join_rows(template.literals[0], bodies), part.weights)
+        )
+    return renumbered

@@ -11,14 +11,14 @@ from hancrf.crf.template import MAX_REACH, template_of
 from hancrf.interop.codecs.cursor import Cursor, damaged
 from hancrf.interop.hanlp import binary_model as hanlp_binary
 from hancrf.interop.hanlp.start_weights import with_start_weights
-from hancrf.interop.tasks import HANLP_TEMPLATES
+from hancrf.interop.tasks import SEGMENTATION
 
 _BEFORE, _AFTER = 1, 2  # the characters that stand beyond a sentence's ends
 
 
 def decode(data: bytes) -> Model:
     linear = hanlp_binary.read_linear_model(Cursor(data, ">"))
-    if linear.task != hanlp_binary.SEGMENTATION:
+    if linear.task != SEGMENTATION.hanlp_id:
         raise HancrfError(
             f"this is HanLP's {hanlp_binary.task_name(linear.task)} perceptron; "
             "of its perceptrons only the segmenter, cws.bin, can be read"
@@ -27,7 +27,7 @@ def decode(data: bytes) -> Model:
     if linear.labels != tuple("BMES") or not np.isin(numbers, list(b"1234567")).all():
         raise damaged(f"expected more than its {len(data):,} bytes: a CRF ends with its templates")
     parts = []
-    for number, template in enumerate(HANLP_TEMPLATES[:-1], 1):
+    for number, template in enumerate(SEGMENTATION.templates[:-1], 1):
         literals = ("", *"/" * (len(template.cells) - 1), str(number))
         found, grams = parse_character_keys(template_of(literals, template.cells), linear.keys)
         is_text = (grams >= 0).all(axis=1)

@@ -32,7 +32,7 @@ def explain(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Show each character's label probabilities, and the features that decided each gap."""
-    from hancrf.interop.bmes import LABELS
+    from hancrf.interop.bmes import label_names
     from hancrf.segmenting.explanation import explain
     from hancrf.segmenting.segmenter import load
 
@@ -49,7 +49,7 @@ def explain(
     show([" / ".join(segmenter.segment(text, exact)), ""])
     if not is_served:
         show(["HanLP's labels for this text spell no words. The best that do are below.", ""])
-    show(aligned([["", "label", *LABELS], *label_rows], left=(0, 1)))
+    show(aligned([["", "label", *label_names(marginals.shape[1])], *label_rows], left=(0, 1)))
     if gap_rows:
         header = ["gap", "", "probability", "margin", "for", "most against"]
         show(["", *aligned([header, *gap_rows], left=(0, 1, 4, 5))])

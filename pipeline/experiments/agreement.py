@@ -13,8 +13,7 @@ from hancrf.corpora.corpus import Corpus
 from hancrf.crf.model import CharTable
 from hancrf.evaluation.scoring import score
 from hancrf.interop.files import PathLike
-from hancrf.interop.hanlp.char_table import TABLE_SIZE
-from hancrf.interop.hanlp.export import served_tables
+from hancrf.interop.hanlp.char_table import TABLE_SIZE, served_tables
 from hancrf.interop.hanlp.perceptron_model import input_table
 from hancrf.interop.java.bridge import HANLP_READS, HanlpRun, run_hanlp
 from hancrf.interop.java.install import find_hanlp
@@ -115,7 +114,7 @@ def cross_check(
         else:
             served, path = f"{path} exported as .bin", Path(folder, "cws.bin")
             write_model(model, path, "hanlp-bin", target_table=target_table)
-            expected = [*served_tables(model, target_table)]
+            expected = [*served_tables(model.char_table, target_table)]
         gold_text = None if gold is None else gold.spaced_text()
         (hanlp,) = run_hanlp([path], texts, seconds=_SECONDS, gold=gold_text, words=words)
     table = input_table(hanlp.char_table) if kind == "hanlp-perceptron" else hanlp.char_table

@@ -4,6 +4,7 @@ Each character and each n-gram is looked up once. Its weights for all the templa
 shifts of each other lie side by side: a bigram's fill one cache line.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +12,26 @@ import numpy as np
 from hancrf.crf.model import Model
 from hancrf.crf.ngrams import Ngrams, ngrams_of
 from hancrf.crf.support.arrays import Bytes, Ids, Weights
-from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.pair_table import PairNumbering, Table
-from hancrf.crf.template import EDGE_NAMES, by_shape, columns_used, reach_of
-from hancrf.interop.bmes import BEGINS_WORD, ENDS_WORD, LABELS
+from hancrf.crf.support.simd import Width, width_of
+from hancrf.crf.template import EDGE_NAMES, by_shape, reach_of
+from hancrf.interop.bmes import label_names, may_follow
+from hancrf.interop.tasks import with_standard_labels
 from hancrf.segmenting.unicode_kinds import CODE_POINTS, kinds_of_code_points
 
 KIND_BITS = 8
+_NUL = 0  # no key of HanLP or CRF++ can hold it, so here too it is a character never seen
 _CACHE_LINE = 64
+_LINE_OF_WEIGHTS = _CACHE_LINE // 4
+
+# The fields of a line of `Tables.levels`. Its n-grams are those of the PARENT level and the symbol
+# SYMBOL_ROW places on. Templates read them at shifts from LEAST_SHIFT to MOST_SHIFT, and they are
+# numbered by pairs[FIRST_SLOT:STOP_SLOT].
+PARENT, SYMBOL_ROW, LEAST_SHIFT, MOST_SHIFT, FIRST_SLOT, STOP_SLOT = _LEVEL_FIELDS = range(6)
+
+# The fields of a line of a plan, which is for one template. Token t has the id that LEVEL gives
+# to token t + SHIFT, and its weights are at FIRST + STRIDE * id, counted in rows or in matrices.
+LEVEL, SHIFT, FIRST, STRIDE = _PLAN_FIELDS = range(4)
 
 
 class Tables(NamedTuple):
@@ -26,18 +39,20 @@ class Tables(NamedTuple):
 
     symbols: Ids  # for each code point, then each edge symbol: its id << KIND_BITS | its kind
     pairs: Table  # the levels' tables, one after another
-    # [level - 1, (parent level, row of the symbol, first and last shift, first and stop slot)]
-    levels: Ids
-    # [template, (level, shift, first row, rows for each id)]; transitions count in matrices
-    states: Ids
-    transitions: Ids  # the last one forbids the label orders that spell no words
+    levels: Ids  # from level 1 on
+    states: Ids  # the plan for the U templates
+    transitions: Ids  # and for the B templates; its last line forbids orders that spell no words
     weights: Weights
-    label_of: Bytes  # the model's numbers for B, E, M and S; ties go by the model's order
+    label_of: Bytes  # the model's numbers for B, E, M, S and any B2, B3…; the lower wins a tie
+    row_width: Width  # kernels are compiled for each number of labels
+    matrix_width: Width
     reach: int
     has_varying_edges: bool
 
 
 def compile_tables(model: Model) -> Tables:
+    model = with_standard_labels(model)
+    label_count = len(model.labels)
     parts = {template: ngrams_of(model, template) for template in model.templates}
     ids = _symbol_ids(list(parts.values()))
     levels = _Levels(ids)
@@ -54,13 +69,12 @@ def compile_tables(model: Model) -> Tables:
             stride = len(group) if group[0].cells else 0
             plan += [(level, each.shift, first + k, stride) for k, each in enumerate(group)]
         plans.append(plan)
-    label_of = np.array([model.labels.index(label) for label in LABELS], np.uint8)
-    forbidden = np.zeros((1, 4, 4), np.float32)
-    forbidden[0][np.ix_(label_of, label_of)] = np.where(
-        ENDS_WORD[:, np.newaxis] == BEGINS_WORD, 0, -np.inf
-    )
+    label_of = np.array(list(map(model.labels.index, label_names(label_count))), np.uint8)
+    forbidden = np.zeros((1, label_count, label_count), np.float32)
+    forbidden[0][np.ix_(label_of, label_of)] = np.where(may_follow(label_count), 0, -np.inf)
     plans[1].append((0, 0, store.add([(np.zeros(1, np.int32), forbidden)], 1), 0))
 
+    ids[_NUL] = 0
     if model.char_table is not None:
         ids[: len(model.char_table)] = ids[model.char_table]
     ids <<= KIND_BITS
@@ -68,25 +82,15 @@ def compile_tables(model: Model) -> Tables:
     return Tables(
         ids,
         *levels.arrays(),
-        np.array(plans[0], np.int32).reshape(-1, 4),
+        np.array(plans[0], np.int32).reshape(-1, len(_PLAN_FIELDS)),
         np.array(plans[1], np.int32),
         store.weights(),
         label_of,
+        width_of(label_count),
+        width_of(label_count**2),
         reach_of(model.templates),
         any(template.cells for template in model.transition_templates),
     )
-
-
-def check_segments(model: Model) -> None:
-    if set(model.labels) != set(LABELS):
-        raise HancrfError(
-            f"the model's labels are {' '.join(model.labels)}, but a segmenter's are B E M S; "
-            "use `hancrf crf_test` to tag with it"
-        )
-    if columns_used(model.templates) > 1:
-        raise HancrfError(
-            "the model reads more columns than the character itself; use `hancrf crf_test`"
-        )
 
 
 def _symbol_ids(parts: list[Ngrams]) -> Ids:
@@ -132,7 +136,7 @@ class _Levels:
             slot += len(each.table)
         no_pairs = np.empty((0, 2), np.int64)
         pairs = tables[0] if len(tables) == 1 else np.concatenate([no_pairs, *tables])
-        return pairs, np.array(levels, np.int32).reshape(-1, 6)
+        return pairs, np.array(levels, np.int32).reshape(-1, len(_LEVEL_FIELDS))
 
 
 class _WeightStore:
@@ -144,13 +148,14 @@ class _WeightStore:
 
     def add(self, group: list[tuple[Ids, Weights]], id_count: int) -> int:
         """Where the block starts, counted in rows or matrices."""
-        start, each = self._size, int(np.prod(group[0][1].shape[1:]))
+        each = int(np.prod(group[0][1].shape[1:]))
+        start = self._size + -self._size % math.lcm(each, _LINE_OF_WEIGHTS)
         self._blocks.append((start, id_count, group))
-        self._size += -(-id_count * len(group) * each // 16) * 16
+        self._size = start + id_count * len(group) * each
         return start // each
 
     def weights(self) -> Weights:
-        padded = np.zeros(self._size + _CACHE_LINE // 4, np.float32)
+        padded = np.zeros(self._size + _LINE_OF_WEIGHTS, np.float32)
         aligned = padded[-padded.ctypes.data % _CACHE_LINE // 4 :][: self._size]
         for start, id_count, group in self._blocks:
             for index, (ids, weights) in enumerate(group):

@@ -5,13 +5,10 @@ import numpy as np
 from hancrf.crf.recurrences import forward_backward
 from hancrf.crf.support.arrays import Ids, Offsets, Reals
 from hancrf.crf.support.jit import kernel
-from hancrf.crf.support.simd import width_of
 from hancrf.interop.bmes import label_in_word
 from hancrf.segmenting.compiled_model import Tables
 from hancrf.segmenting.decoder import Workspace, fill_lattice
 from hancrf.segmenting.dictionary import Dictionary
-
-_ROW = width_of(4)
 
 
 @kernel
@@ -28,13 +25,13 @@ def weigh_words(
     probabilities: Reals,
 ) -> None:
     marginals, flipped = np.empty(work.scores.shape), np.empty(work.edges.shape)
-    pairs = np.empty((len(marginals), 4, 4))
+    pairs = np.empty((len(marginals), len(tables.label_of), len(tables.label_of)))
     for text in range(len(starts)):
         own = points[starts[text] : stops[text]]
         count = fill_lattice(tables, dictionary, own, exact, True, work)
         if count:
             scores, edges = work.scores[:count], work.edges[:count]
-            forward_backward(scores, edges, flipped, marginals, pairs[:count], _ROW)
+            forward_backward(scores, edges, flipped, marginals, pairs[:count], tables.row_width)
         stop = 0
         for word in range(first_words[text], first_words[text + 1]):
             first = stop

@@ -8,7 +8,7 @@ import numpy as np
 from hancrf.crf.lattice import Lattice
 from hancrf.crf.support.arrays import Ids, Offsets, Reals, code_points, offsets_of
 from hancrf.crf.support.errors import HancrfError
-from hancrf.interop.bmes import BEGINS_WORD, ENDS_WORD
+from hancrf.interop.bmes import begins_word, ends_word
 from hancrf.segmenting.compiled_model import Tables
 from hancrf.segmenting.confidence import weigh_words
 from hancrf.segmenting.decoder import cut_each, fill_lattice, workspace_for
@@ -72,7 +72,7 @@ class Cutter(NamedTuple):
             return [([], 1.0)]
         ranked = []
         for path, score in lattice.nbest(n):
-            firsts, lasts = origins[BEGINS_WORD.take(path)], origins[ENDS_WORD.take(path)]
+            firsts, lasts = origins[begins_word(path)], origins[ends_word(path)]
             spans = zip(firsts.tolist(), lasts.tolist(), strict=True)
             words = [text[first : last + 1] for first, last in spans]
             ranked.append((words, lattice.probability_of_score(score)))

@@ -8,15 +8,27 @@ from hancrf.crf.recurrences import viterbi
 from hancrf.crf.support.arrays import Bytes, Ids, Offsets, Reals, Weights
 from hancrf.crf.support.jit import kernel, subroutine
 from hancrf.crf.support.pair_table import find
-from hancrf.crf.support.simd import Width, filled, load, store, width_of
+from hancrf.crf.support.simd import Width, filled, load, store
 from hancrf.crf.template import MAX_REACH
-from hancrf.interop.bmes import B, M, S
-from hancrf.segmenting.compiled_model import KIND_BITS, Tables
+from hancrf.interop.bmes import B2, B, M, S
+from hancrf.segmenting.compiled_model import (
+    FIRST,
+    FIRST_SLOT,
+    KIND_BITS,
+    LEAST_SHIFT,
+    LEVEL,
+    MOST_SHIFT,
+    PARENT,
+    SHIFT,
+    STOP_SLOT,
+    STRIDE,
+    SYMBOL_ROW,
+    Tables,
+)
 from hancrf.segmenting.dictionary import Dictionary, impose_entries
 from hancrf.segmenting.safeguards import BORDER, CUT, FREE, JOIN, forbid_against, mark_safeguards
 from hancrf.segmenting.unicode_kinds import SPACE
 
-_ROW, _MATRIX = width_of(4), width_of(16)
 _SURROGATE = ord("?")  # what Java makes of half a pair when it looks a key up
 
 
@@ -35,16 +47,16 @@ class Workspace(NamedTuple):
 
 def workspace_for(tables: Tables, length: int) -> Workspace:
     """Room for a text of this length. Exact mode may need two tokens a character."""
-    size = 2 * length + 1
+    size, labels = 2 * length + 1, len(tables.label_of)
     kinds, rules, path = np.empty((3, size), np.uint8)
     return Workspace(
         kinds,
         rules,
         np.empty(size, np.int32),
         np.empty((len(tables.levels) + 1, size + 2 * MAX_REACH), np.int32),
-        np.empty((size, 4)),
-        np.empty((size if tables.has_varying_edges else 1, 4, 4)),
-        np.empty((size, 4), np.uint8),
+        np.empty((size, labels)),
+        np.empty((size if tables.has_varying_edges else 1, labels, labels)),
+        np.empty((size, labels), np.uint8),
         path,
     )
 
@@ -95,9 +107,10 @@ def _look_up(tables: Tables, count: int, ids: Ids) -> None:
         symbols[end + distance - 1] = tables.symbols[-MAX_REACH - distance] >> KIND_BITS
     for index in range(len(tables.levels)):
         level = tables.levels[index]
-        first, stop = MAX_REACH + level[2], end + level[3]
-        parents, following = ids[level[0], first:stop], symbols[first + level[1] :]
-        found, table = ids[index + 1, first:stop], tables.pairs[level[4] : level[5]]
+        first, stop = MAX_REACH + level[LEAST_SHIFT], end + level[MOST_SHIFT]
+        parents, following = ids[level[PARENT], first:stop], symbols[first + level[SYMBOL_ROW] :]
+        found = ids[index + 1, first:stop]
+        table = tables.pairs[level[FIRST_SLOT] : level[STOP_SLOT]]
         for at in range(len(found)):
             found[at] = find(table, parents[at], following[at])
 
@@ -107,8 +120,8 @@ def _add_weights(plan: Ids, ids: Ids, weights: Weights, sums: Reals, width: Widt
     for t in range(len(sums)):
         store(sums, t, filled(sums, 0, width))
     for template in range(len(plan)):
-        seen = ids[plan[template, 0], MAX_REACH + plan[template, 1] :]
-        first, stride = plan[template, 2], plan[template, 3]
+        seen = ids[plan[template, LEVEL], MAX_REACH + plan[template, SHIFT] :]
+        first, stride = plan[template, FIRST], plan[template, STRIDE]
         for t in range(len(sums)):
             store(sums, t, load(sums, t, width) + load(weights, first + stride * seen[t], width))
 
@@ -144,18 +157,21 @@ def _fill_lattice(
         return 0
     scores, edges, label_of = work.scores[:count], work.edges[:count], tables.label_of
     _look_up(tables, count, work.ids)
-    _add_weights(tables.states, work.ids, tables.weights, scores, _ROW)
+    _add_weights(tables.states, work.ids, tables.weights, scores, tables.row_width)
     transitions = tables.transitions[: len(tables.transitions) - (not only_words)]
-    _add_weights(transitions, work.ids, tables.weights, edges, _MATRIX)
+    _add_weights(transitions, work.ids, tables.weights, edges, tables.matrix_width)
     if only_words:
         work.rules[0] = CUT
         scores[-1, label_of[B]] = scores[-1, label_of[M]] = -np.inf
+        for numbered in range(B2, len(label_of)):
+            scores[-1, label_of[numbered]] = -np.inf
         for t in range(count):
             rule = work.rules[t]
             if rule != FREE and (dictionary is None or rule != BORDER):
                 forbid_against(rule, scores, t, label_of)
     if dictionary is not None:
-        impose_entries(dictionary, points, work.origins, work.rules, scores, edges, label_of)
+        origins, width = work.origins, tables.row_width
+        impose_entries(dictionary, points, origins, work.rules, scores, edges, label_of, width)
         for t in range(count):
             # S is forbidden only where an entry has joined this token to the one before.
             if work.rules[t] == BORDER and scores[t, label_of[S]] > -np.inf:
@@ -177,7 +193,7 @@ def cut(
     if not count:
         return 0
     scores, origins = work.scores[:count], work.origins
-    viterbi(scores, work.edges[:count], scores, work.back, work.path, _ROW)
+    viterbi(scores, work.edges[:count], scores, work.back, work.path, tables.row_width)
     beginners = 1 << tables.label_of[B] | 1 << tables.label_of[S]
     # No branch on the label, which cannot be predicted: a slot is rewritten until its word ends.
     word = np.uint64(0)

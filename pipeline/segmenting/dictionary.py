@@ -15,14 +15,13 @@ from hancrf.crf.support.arrays import Bytes, Flags, Ids, Offsets, Reals, code_po
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.jit import kernel, subroutine
 from hancrf.crf.support.pair_table import PairNumbering, Table, find
-from hancrf.crf.support.simd import load, store, width_of
+from hancrf.crf.support.simd import Width, load, store
 from hancrf.interop.bmes import label_in_word
 from hancrf.segmenting.safeguards import CUT, JOIN, forbid_against
 from hancrf.segmenting.unicode_kinds import CODE_POINTS
 
 MAX_ENTRY_LENGTH = 1000
 
-_ROW = width_of(4)
 IS_ENTRY, GOES_ON = 1, 2
 
 
@@ -95,15 +94,17 @@ def _take(first: int, stop: int, taken: Flags, scores: Reals, label_of: Bytes) -
 
 
 @subroutine
-def _best_suffixes(scores: Reals, edges: Reals, best: Reals, flipped: Reals, back: Bytes) -> None:
+def _best_suffixes(
+    scores: Reals, edges: Reals, best: Reals, flipped: Reals, back: Bytes, width: Width
+) -> None:
     """Viterbi from the end: best[-1 - t, j] is for the tokens from t on, with label j at t."""
     for t in range(len(scores)):
-        store(best, t, load(scores, len(scores) - 1 - t, _ROW))
+        store(best, t, load(scores, len(scores) - 1 - t, width))
     for t in range(len(edges)):
-        for i in range(4):
-            for j in range(4):
+        for i in range(len(width)):
+            for j in range(len(width)):
                 flipped[t, i, j] = edges[-t, j, i]
-    best_prefixes(best, flipped, best, back, _ROW)
+    best_prefixes(best, flipped, best, back, width)
 
 
 @kernel
@@ -115,6 +116,7 @@ def impose_entries(
     scores: Reals,
     edges: Reals,
     label_of: Bytes,
+    width: Width,
 ) -> None:
     length = len(scores)
     matches = np.empty((0, 2), np.int64)
@@ -124,10 +126,10 @@ def impose_entries(
         count = _match(dictionary, points, origins[:length], rules, matches)
     if not count:
         return
-    prefixes, suffixes = np.empty((length, 4)), np.empty((length, 4))
-    back, path = np.empty((length, 4), np.uint8), np.empty(length, np.uint8)
-    viterbi(scores, edges, prefixes, back, path, _ROW)
-    _best_suffixes(scores, edges, suffixes, np.empty(edges.shape), back)
+    prefixes, suffixes = np.empty(scores.shape), np.empty(scores.shape)
+    back, path = np.empty(scores.shape, np.uint8), np.empty(length, np.uint8)
+    viterbi(scores, edges, prefixes, back, path, width)
+    _best_suffixes(scores, edges, suffixes, np.empty(edges.shape), back, width)
 
     # Entries that are words of the best cut rank first, and settle most overlaps without a sort.
     taken = np.zeros(length, np.bool_)

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hancrf.crf.keys import spell_keys
+from hancrf.crf.features.expansion import expand
+from hancrf.crf.features.tokens import Tokens
 from hancrf.crf.lattice import Lattice
 from hancrf.crf.model import Model
-from hancrf.crf.ngrams import character_vocabulary
-from hancrf.crf.support.arrays import Ids, Reals, code_points
+from hancrf.crf.support.arrays import Ids, Reals, code_points, offsets_of
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.strings import StringIndex
-from hancrf.crf.template import MAX_REACH
-from hancrf.interop.bmes import BEGINS_WORD, LABELS
+from hancrf.interop.bmes import begins_word, label_names
 from hancrf.interop.hanlp.char_table import normalise
+from hancrf.interop.tasks import with_standard_labels
 from hancrf.segmenting.segmenter import Segmenter
 
 MAX_LENGTH = 1000
@@ -37,7 +37,7 @@ class Gap(NamedTuple):
 class Explanation(NamedTuple):
     characters: list[str]
     labels: list[str]
-    marginals: Reals  # [character, label in LABELS]
+    marginals: Reals  # [character, label in `label_names`]
     gaps: list[Gap]  # from the second character on
     is_served: bool  # False if HanLP's Viterbi prefers a label order that spells no words
 
@@ -55,12 +55,16 @@ def explain(segmenter: Segmenter, text: str, exact: bool = False) -> Explanation
     points = code_points(text)[origins]
     if exact:
         points[points > 0xFFFF] = _NO_CHARACTER  # Java sees two units that no key has
-    keys, weights = _features(segmenter.model, normalise(points, segmenter.model.char_table))
+    points = normalise(points, segmenter.model.char_table)
+    points[points == 0] = _NO_CHARACTER  # the decoder never looks NUL up
+    names = label_names(lattice.scores.shape[1])
+    keys, weights = _features(with_standard_labels(segmenter.model).in_label_order(names), points)
+    begins = begins_word(np.arange(len(names), dtype=np.int32))
     path, best = lattice.viterbi()
     gaps = []
     for at in range(1, len(path)):
-        is_cut = bool(BEGINS_WORD[path[at]])
-        agrees = BEGINS_WORD if is_cut else ~BEGINS_WORD
+        is_cut = bool(begins[path[at]])
+        agrees = begins if is_cut else ~begins
         probability = float(lattice.marginals[at, agrees].sum())
         scores = lattice.scores.copy()
         scores[at, agrees] = -np.inf
@@ -78,25 +82,19 @@ def explain(segmenter: Segmenter, text: str, exact: bool = False) -> Explanation
         shares.append(("transitions", best - second - sum(share for _, share in shares)))
         shares.sort(key=lambda named: -named[1])
         gaps.append(Gap(is_cut, probability, best - second, shares))
-    characters, labels = [text[origin] for origin in origins], [LABELS[label] for label in path]
+    characters, labels = [text[origin] for origin in origins], [names[label] for label in path]
     served = [start for start, _ in segmenter.spans(text, exact)]
-    is_served = origins[BEGINS_WORD[path]].tolist() == served
+    is_served = origins[begins[path]].tolist() == served
     return Explanation(characters, labels, lattice.marginals, gaps, is_served)
 
 
 def _features(model: Model, points: Ids) -> tuple[list[list[str]], Reals]:
     """Each token's key for each `U` template, and their weights: [token, template, label]."""
-    distances = np.arange(1, MAX_REACH + 1)
-    padded = np.concatenate([-distances[::-1], points, -MAX_REACH - distances]).astype(np.int32)
-    positions = MAX_REACH + np.arange(len(points))[:, np.newaxis]
-    index, order = StringIndex(model.state_keys), [model.labels.index(label) for label in LABELS]
-    keys: list[list[str]] = [[] for _ in points]
-    weights = np.zeros((len(points), len(model.state_templates), len(LABELS)))
-    for number, template in enumerate(model.state_templates):
-        grams = padded[positions + np.array(template.rows, np.int64)]
-        spelled = spell_keys(template, *character_vocabulary(grams))
-        found = index.find(spelled)
-        weights[found >= 0, number] = model.state_weights[found[found >= 0]][:, order]
-        for own, key in zip(keys, spelled.tolist(), strict=True):
-            own.append(key)
-    return keys, weights
+    tokens = Tokens.of_characters(points, offsets_of([len(points)]))
+    expansion, _ = expand(tokens, model.state_templates)
+    spelled, rows = expansion.keys.tolist(), StringIndex(model.state_keys).find(expansion.keys)
+    weights = np.zeros((len(spelled), len(model.labels)))
+    weights[rows >= 0] = model.state_weights[rows[rows >= 0]]
+    fired = expansion.matrix(np.arange(len(spelled), dtype=np.int32), first_row=0, rows_each=1)
+    fired = np.broadcast_to(fired, (len(points), fired.shape[1]))  # one line may serve all tokens
+    return [[spelled[key] for key in own] for own in fired.tolist()], weights[fired]

@@ -7,7 +7,7 @@ import numpy as np
 
 from hancrf.crf.support.arrays import Bytes, Ids, Reals
 from hancrf.crf.support.jit import subroutine
-from hancrf.interop.bmes import B, E, M, S
+from hancrf.interop.bmes import B2, B, E, M, S
 from hancrf.segmenting import unicode_kinds as kind
 from hancrf.segmenting.addresses import next_address
 
@@ -18,9 +18,12 @@ _FULL_STOP, _WIDE_FULL_STOP, _COMMA = map(ord, ".．,")
 
 @subroutine
 def forbid_against(rule: int, scores: Reals, token: int, label_of: Bytes) -> None:
-    """Forbid the token's two labels that go against a CUT or a JOIN before it."""
+    """Forbid the token's labels that go against a CUT or a JOIN before it."""
     scores[token, label_of[B if rule == JOIN else M]] = -np.inf
     scores[token, label_of[S if rule == JOIN else E]] = -np.inf
+    if len(label_of) > B2 and rule != JOIN:
+        for numbered in range(B2, len(label_of)):
+            scores[token, label_of[numbered]] = -np.inf
 
 
 @subroutine

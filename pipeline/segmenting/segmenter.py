@@ -18,8 +18,9 @@ from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.threads import map_in_order, thread_count
 from hancrf.interop.files import PathLike, display_name
 from hancrf.interop.models import read_model, write_model
+from hancrf.interop.tasks import check_segmenter
 from hancrf.segmenting import cpython
-from hancrf.segmenting.compiled_model import check_segments, compile_tables
+from hancrf.segmenting.compiled_model import compile_tables
 from hancrf.segmenting.cutter import Cutter, batches_of
 from hancrf.segmenting.decoder import workspace_for
 from hancrf.segmenting.dictionary import compile_dictionary
@@ -41,7 +42,7 @@ class Segmenter:
     """
 
     def __init__(self, model: Model) -> None:
-        check_segments(model)
+        check_segmenter(model)
         self.model = model
         self._entries: tuple[str, ...] = ()
 
