@@ -15,19 +15,21 @@ import hancrf
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import read_corpus
 from hancrf.corpora.word_lists import read_words
-from hancrf.crf.optimisers.adagrad import Adagrad
+from hancrf.crf.optimisers.lbfgs import Lbfgs
+from hancrf.crf.optimisers.step import Optimiser
 from hancrf.downloads.catalogue import prepare
 from hancrf.evaluation.scoring import Score, score
 from hancrf.interop.hanlp.char_table import joint_table
 from hancrf.interop.java.bridge import run_hanlp
 from hancrf.interop.models import exported_size
-from hancrf.interop.tasks import HANLP_TEMPLATES
-from hancrf.training.presets import FOLDED
+from hancrf.training.lesson import Lesson
+from hancrf.training.presets import PRESETS, Folded, Setting, template_recipe
 from hancrf.training.recipe import Recipe
-from hancrf.training.template_recipe import plain_recipe
+from hancrf.training.run import Run
 
 CORPORA = ("pku", "msr", "cityu")
-PRESETS = ("classic", "standard", "accurate")
+SETTING = Setting(joint_table(), threads=2)
+COMPARED = ("classic", "standard", "accurate")
 HELD_OUT = ((0.0, 0.15), (0.425, 0.575), (0.85, 1.0))
 
 Rows = Iterator[list[str]]
@@ -45,28 +47,40 @@ def scored(segmenter: hancrf.Segmenter, gold: Corpus, words: list[str] | None = 
     return score(gold, segmenter.cut_corpus(gold), words)
 
 
-def unpruned(recipe: Recipe) -> hancrf.Segmenter:
-    *_, step = recipe.optimiser.steps(recipe.data, 2)
-    return hancrf.Segmenter(replace(recipe.model_of(step.weights(), 0), char_table=joint_table()))
+def trained(recipe: Recipe) -> hancrf.Segmenter:
+    model, _ = Run(recipe, threads=2).train()
+    return hancrf.Segmenter(replace(model, char_table=SETTING.table))
 
 
-def mixed(share: float) -> Callable[[Corpus], hancrf.Segmenter]:
-    preset = replace(FOLDED["standard"], share_without_lexicon=share)
-    no_entries = Corpus.of_sentences([])
-    return lambda corpus: unpruned(preset.recipe(corpus, no_entries, joint_table(), 2, 0))
+def by(preset: Folded) -> Callable[[Corpus], hancrf.Segmenter]:
+    return lambda corpus: trained(preset.recipe(Lesson.of(corpus), SETTING))
+
+
+def by_keys_alone(optimiser: Optimiser) -> Callable[[Corpus], hancrf.Segmenter]:
+    templates = PRESETS["classic"].templates
+    return lambda corpus: trained(template_recipe(Lesson.of(corpus), SETTING, templates, optimiser))
 
 
 def ablation() -> Rows:
-    steps: dict[str, Callable[[Corpus], hancrf.Segmenter]] = {
-        "`classic`": lambda corpus: hancrf.train(corpus, preset="classic"),
-        "AdaGrad with a margin": lambda corpus: unpruned(
-            plain_recipe(corpus, joint_table(), HANLP_TEMPLATES, Adagrad())
-        ),
-        "+ character classes": mixed(1),
-        "+ lexicon statistics": mixed(0),
-        "the last two, mixed": mixed(FOLDED["standard"].share_without_lexicon),
-        "+ pruning and a word cost: `standard`": hancrf.train,
-        "+ eight templates: `accurate`": lambda corpus: hancrf.train(corpus, preset="accurate"),
+    """Each row changes one thing in the row above it."""
+    standard, accurate = PRESETS["standard"], PRESETS["accurate"]
+    unpruned = replace(standard, least_importance=0)
+    mixed = replace(unpruned, word_cost=0)
+    lexicon = replace(mixed, share_without_lexicon=0)
+    classes = replace(mixed, share_without_lexicon=1, without_lexicon=standard.with_lexicon)
+    wide = replace(standard, templates=accurate.templates, is_wide=True)
+    steps = {
+        "`classic`": by_keys_alone(Lbfgs()),
+        "AdaGrad in place of L-BFGS": by_keys_alone(replace(standard.with_lexicon, margin=0)),
+        "+ a margin": by_keys_alone(standard.with_lexicon),
+        "+ character classes": by(classes),
+        "+ lexicon statistics": by(lexicon),
+        "+ a second model without them": by(mixed),
+        "+ a word cost": by(unpruned),
+        "+ pruning: `standard`": by(standard),
+        "+ eight templates": by(wide),
+        "+ less pruning": by(replace(wide, least_importance=accurate.least_importance)),
+        "+ less of the second model: `accurate`": by(accurate),
     }
     splits = [[split(name, *block) for block in HELD_OUT] for name in CORPORA]
     yield ["Held-out F1 / OOV recall", *CORPORA]
@@ -82,10 +96,10 @@ def ablation() -> Rows:
 def sizes() -> Rows:
     text, gold = split("pku", *HELD_OUT[-1])
     order = np.random.default_rng(0).permutation(len(text))
-    yield ["Sentences", *(f"`{preset}`" for preset in PRESETS)]
+    yield ["Sentences", *(f"`{preset}`" for preset in COMPARED)]
     for count in (50, 200, 1000, 5000, len(text)):
         part = text.take(np.sort(order[:count]))
-        models = (hancrf.train(part, preset=preset) for preset in PRESETS)
+        models = (hancrf.train(part, preset=preset) for preset in COMPARED)
         yield [f"{count:,}", *(f"{scored(model, gold).f1:.2f}" for model in models)]
 
 
@@ -95,7 +109,7 @@ def in_hanlp() -> Rows:
         named = prepare(name)
         gold, words = read_corpus(named.gold), read_words(named.words)
         lines = gold.texts()
-        for preset in PRESETS:
+        for preset in COMPARED:
             segmenter = hancrf.train(named.train, preset=preset)
             with tempfile.TemporaryDirectory() as folder:
                 binary, text = Path(folder, "binary.bin"), Path(folder, "text.txt")

@@ -51,7 +51,7 @@ def viterbi(
 
 
 @subroutine
-def path_score(scores: Reals, edges: Reals, path: Bytes) -> float:
+def path_score(scores: Reals, edges: Reals, path: Bytes | Ids) -> float:
     stride = 1 if len(edges) > 1 else 0
     score = 0.0 + scores[0, path[0]]
     for t in range(1, len(scores)):

@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from hancrf.crf.features.dataset import Dataset, score_buffers, score_sentence
+from hancrf.crf.features.dataset import Dataset, score_buffers, score_sentence, transition_range
 from hancrf.crf.features.expansion import dataset_of, expand
 from hancrf.crf.features.tokens import Token, Tokens
 from hancrf.crf.lattice import Lattice
 from hancrf.crf.model import Model
 from hancrf.crf.recurrences import viterbi
-from hancrf.crf.support.arrays import Bytes, Reals
+from hancrf.crf.support.arrays import Bytes, Reals, Weights
 from hancrf.crf.support.jit import kernel
 from hancrf.crf.support.simd import Width, width_of
 from hancrf.crf.support.strings import StringIndex
@@ -51,6 +51,14 @@ class Tagger:
             scores, edges = _score(data, sentence, self._weights, *buffers, self._width)
             yield Lattice(scale * scores, scale * (edges[1:] if len(edges) > 1 else edges[0]))
 
+    def scores(self, tokens: Tokens) -> tuple[Weights, Weights]:
+        """Every token's scores, and its edges or else the one matrix that all tokens share."""
+        data, count = self._dataset(tokens), len(self._width)
+        scores = np.empty((len(data.states), count), np.float32)
+        edges = np.empty((len(data.transitions), count, count), np.float32)
+        _score_all(data, self._weights, scores, edges, self._width)
+        return scores, edges
+
     def _dataset(self, tokens: Tokens) -> Dataset:
         model = self.model
         if not len(tokens):  # with no token to count them on, any number of columns is right
@@ -70,6 +78,13 @@ def _score(
 
 
 @kernel
+def _score_all(data: Dataset, weights: Reals, scores: Reals, edges: Reals, width: Width) -> None:
+    for sentence in range(len(data.starts)):
+        start, (first, _) = data.starts[sentence], transition_range(data, sentence)
+        score_sentence(data, sentence, weights, scores[start:], edges[first:], width)
+
+
+@kernel
 def _label_all(
     data: Dataset,
     weights: Reals,
@@ -79,7 +94,7 @@ def _label_all(
     labels: Bytes,
     width: Width,
 ) -> None:
-    for sentence in range(len(data.starts) - 1):
+    for sentence in range(len(data.starts)):
         length, matrices = score_sentence(data, sentence, weights, scores, edges, width)
         path = labels[data.starts[sentence] :]
         viterbi(scores[:length], edges[:matrices], scores, back, path, width)

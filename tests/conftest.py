@@ -9,6 +9,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from hancrf.corpora.reading import read_corpus
+from hancrf.downloads.catalogue import installed_demo
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -50,6 +53,14 @@ def standin(shared, tmp_path_factory):
     with zipfile.ZipFile(shared / "data" / "icwb2-data-standin.zip") as archive:
         archive.extractall(folder)
     return folder / "icwb2-data"
+
+
+@pytest.fixture(scope="session")
+def pku98():
+    """People's Daily from the demo extra, which every clone has: its training text and gold."""
+    corpus = read_corpus(installed_demo())
+    split = len(corpus) * 9 // 10
+    return corpus.take(slice(split)), corpus.take(slice(split, None))
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hancrf.crf.features.dataset import Dataset
+from hancrf.crf.features.dataset import Dataset, checked_dataset
 from hancrf.crf.features.matrix import Column, feature_matrix
 from hancrf.crf.features.padded_text import PaddedText
 from hancrf.crf.features.tokens import Tokens
@@ -112,7 +112,7 @@ def dataset_of(
     key_counts: tuple[int, int],
     label_count: int,
 ) -> Dataset:
-    """An unlabelled dataset whose weights are the zero rows, the states, then the transitions."""
+    """A dataset whose weights are the zero rows, the states, then the transitions."""
     first_transition = label_count + key_counts[0]
     shape = (first_transition + label_count * key_counts[1], label_count)
     if shape[0] * label_count > MAX_WEIGHTS:
@@ -124,15 +124,14 @@ def dataset_of(
     if not states.size:
         states = np.empty((len(tokens.symbols), 0), np.int32)
     transitions = expansions[1].matrix(indices[1], first_transition, label_count)
-    reads = np.zeros((states.shape[1], 2), np.int64)
-    reads[:, 0] = np.arange(len(reads))
-    return Dataset(tokens.starts, 0, states, reads, transitions, np.empty(0, np.uint8), shape)
+    places = np.arange(states.shape[1])
+    starts, stops = tokens.starts[:-1], tokens.starts[1:]
+    return checked_dataset(starts, stops, states, places, 0 * places, transitions, shape)
 
 
 def build_dataset(
     tokens: Tokens,
     label_names: Sequence[str],
-    labels: Ids,
     templates: Sequence[Template],
     min_count: int = 1,
 ) -> tuple[Dataset, Features]:
@@ -140,10 +139,6 @@ def build_dataset(
     if not len(tokens):
         raise HancrfError("there are no sentences to train on")
     check_label_count(len(label_names))
-    if len(labels) != len(tokens.symbols) or not 0 <= labels.min() <= labels.max() < len(
-        label_names
-    ):
-        raise HancrfError("each token needs the number of one of the labels")
     states, transitions = expand(tokens, templates)
     state_keys, state_index = states.frequent(min_count)
     transition_keys, transition_index = transitions.frequent(min_count)
@@ -161,4 +156,4 @@ def build_dataset(
         transitions.keys.take(transition_keys),
         tokens.columns,
     )
-    return data._replace(labels=labels.astype(np.uint8)), features
+    return data, features

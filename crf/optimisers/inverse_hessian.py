@@ -18,7 +18,7 @@ BLOCK = 32  # vectors are padded to a multiple of this
 _BLOCKS_PER_THREAD = 4096
 
 
-class History:
+class InverseHessian:
     def __init__(self, size: int, threads: int, dtype: type[np.floating]) -> None:
         blocks = -(-size // BLOCK)
         # The moves, the gradient's changes over them, and the gradient to descend against.

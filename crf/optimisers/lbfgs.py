@@ -13,9 +13,10 @@ from typing import Literal
 import numpy as np
 
 from hancrf.crf.features.dataset import Dataset, feature_counts
-from hancrf.crf.optimisers.inverse_hessian import BLOCK, History
+from hancrf.crf.optimisers.inverse_hessian import BLOCK, InverseHessian
 from hancrf.crf.optimisers.likelihood import Likelihood
 from hancrf.crf.optimisers.step import Step
+from hancrf.crf.optimisers.targets import Targets
 from hancrf.crf.support.arrays import Reals
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.jit import kernel
@@ -44,8 +45,8 @@ class Lbfgs:
         if self.penalty not in ("l1", "l2"):
             raise HancrfError(f"the penalty must be 'l1' or 'l2', not {self.penalty!r}")
 
-    def steps(self, data: Dataset, threads: int) -> Iterator[Step]:
-        search = _Search(self, data, threads)
+    def steps(self, data: Dataset, targets: Targets, threads: int) -> Iterator[Step]:
+        search = _Search(self, data, targets, threads)
         recent = deque([search.objective], _WINDOW + 1)
         for iteration in range(1, self.max_iterations + 1):
             reason = None
@@ -63,27 +64,29 @@ class Lbfgs:
 
 
 class _Search:
-    def __init__(self, settings: Lbfgs, data: Dataset, threads: int) -> None:
+    def __init__(self, settings: Lbfgs, data: Dataset, targets: Targets, threads: int) -> None:
         is_fine = settings.tolerance < _SINGLE_PRECISION_TOLERANCE
         dtype = np.float64 if is_fine else np.float32
         self._shape, self._count_errors = data.shape, settings.count_errors
         strength, is_l1 = 1 / settings.cost, settings.penalty == "l1"
         self._penalties = (dtype(strength * is_l1), dtype(strength * (not is_l1)))
-        self._likelihood = Likelihood(data, threads, dtype)
+        self._likelihood = Likelihood(data, targets, threads, dtype)
         curvatures = strength + _CURVATURE_PER_USE * feature_counts(data)
         self._scale: Reals = np.repeat((curvatures**_SCALE_POWER).astype(dtype), data.shape[1])
-        self._history = History(len(self._scale), threads, dtype)
+        self._hessian = InverseHessian(len(self._scale), threads, dtype)
         self._weights, self._trial, self._smooth_gradient = (
             np.zeros_like(self._scale) for _ in range(3)
         )
         self._accept(*self._likelihood.evaluate(self._trial, self._count_errors))
+        if not math.isfinite(self.objective):
+            raise HancrfError("a sentence has no finite loss under the scores to start from")
 
     def weights(self) -> Reals:
         return self._weights.reshape(self._shape).copy()
 
     def advance(self) -> bool:
         """Take one step by backtracking, if any lowers the objective."""
-        slope, length = self._history.choose_direction(), 1.0
+        slope, length = self._hessian.choose_direction(), 1.0
         for _ in range(_HALVINGS if slope < 0 else 0):
             penalty = self._move(length)
             loss, *errors = self._likelihood.evaluate(self._trial, self._count_errors)
@@ -91,14 +94,14 @@ class _Search:
                 self._accept(loss + penalty, *errors)
                 return True
             length /= 2
-        if not len(self._history):
+        if not len(self._hessian):
             return False
-        self._history.forget()
+        self._hessian.forget()
         return self.advance()
 
     def _move(self, length: float) -> float:
-        history = self._history
-        arrays = self._weights, history.direction, history.gradient, self._scale, self._trial
+        hessian = self._hessian
+        arrays = self._weights, hessian.direction, hessian.gradient, self._scale, self._trial
         step = self._scale.dtype.type(length)
 
         def move_share(first: int, stop: int) -> float:
@@ -106,10 +109,10 @@ class _Search:
             origin, direction, gradient, scale, trial = (array[span] for array in arrays)
             return _move(origin, direction, gradient, scale, step, self._penalties, trial)
 
-        return float(np.sum(history.in_shares(move_share)))
+        return float(np.sum(hessian.in_shares(move_share)))
 
     def _accept(self, objective: float, wrong_tokens: int, wrong_sentences: int) -> None:
-        history = self._history
+        hessian = self._hessian
         first_part, *other_parts = (part.ravel() for part in self._likelihood.gradients)
 
         def record_share(first: int, stop: int) -> None:
@@ -117,12 +120,12 @@ class _Search:
             for part in other_parts:
                 first_part[span] += part[span]
             given = first_part[span], self._weights[span], self._trial[span], self._scale[span]
-            move, change = (vector[span] for vector in history.next_pair())
-            smooth, steepest = self._smooth_gradient[span], history.gradient[span]
+            move, change = (vector[span] for vector in hessian.next_pair())
+            smooth, steepest = self._smooth_gradient[span], hessian.gradient[span]
             _record(*given, self._penalties, smooth, steepest, move, change)
 
-        history.in_shares(record_share)
-        history.remember()
+        hessian.in_shares(record_share)
+        hessian.remember()
         self._weights, self._trial = self._trial, self._weights
         self.objective, self.errors = objective, (wrong_tokens, wrong_sentences)
 

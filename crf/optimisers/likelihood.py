@@ -3,7 +3,8 @@
 import numpy as np
 
 from hancrf.crf.features.dataset import Dataset, score_sentence, state_feature, transition_range
-from hancrf.crf.optimisers.gradient import Workspace, likelihood_gradient, workspace_for
+from hancrf.crf.optimisers.loss import Search, Workspace, search_for, sentence_loss, workspace_for
+from hancrf.crf.optimisers.targets import Targets
 from hancrf.crf.recurrences import viterbi
 from hancrf.crf.support.arrays import Reals
 from hancrf.crf.support.jit import kernel
@@ -14,12 +15,14 @@ _TOKENS_PER_THREAD = 2000
 
 
 class Likelihood:
-    def __init__(self, data: Dataset, threads: int, dtype: type[np.floating]) -> None:
+    def __init__(
+        self, data: Dataset, targets: Targets, threads: int, dtype: type[np.floating]
+    ) -> None:
         # Each thread costs one more gradient to add up, which must not outweigh its work.
-        useful = len(data.states) * len(data.reads) // data.shape[0]
+        useful = len(data.states) * len(data.read_places) // data.shape[0]
         threads = max(1, min(threads, useful, len(data.states) // _TOKENS_PER_THREAD))
-        self._data = data
-        self._shares = even_shares(data.starts, threads)
+        self._data, self._targets = data, targets
+        self._shares = even_shares(targets.starts, threads)
         self._workspaces = [workspace_for(data, dtype) for _ in self._shares]
         # The gradient is the sum of these. Each evaluation overwrites them.
         self.gradients = np.empty((len(self._shares), *data.shape), dtype)
@@ -31,8 +34,10 @@ class Likelihood:
         def evaluate_share(share: int) -> tuple[float, int, int]:
             gradient, work = self.gradients[share], self._workspaces[share]
             gradient.fill(0)
-            first, stop = self._shares[share]
-            result = _accumulate(data, first, stop, weights, gradient, count_errors, work, width)
+            search = search_for(work) if count_errors else None
+            result = _accumulate(
+                data, self._targets, *self._shares[share], weights, gradient, work, search, width
+            )
             gradient[: len(width)] = 0
             return result
 
@@ -46,40 +51,40 @@ class Likelihood:
 @kernel
 def _accumulate(
     data: Dataset,
+    targets: Targets,
     first_sentence: int,
     stop_sentence: int,
     weights: Reals,
     gradient: Reals,
-    count_errors: bool,
     work: Workspace,
+    search: Search | None,
     width: Width,
 ) -> tuple[float, int, int]:
-    count = len(width)
+    """`search` is for counting errors."""
+    count, model = len(width), work.model
     loss, wrong_tokens, wrong_sentences = 0.0, 0, 0
     for sentence in range(first_sentence, stop_sentence):
-        start = data.starts[sentence]
-        length, matrices = score_sentence(data, sentence, weights, work.scores, work.edges, width)
-        gold = data.labels[start : start + length]
-        if count_errors:
-            scores, edges = work.scores[:length], work.edges[:matrices]
-            viterbi(scores, edges, work.score_gradient, work.back, work.path, width)
-            wrong = 0
+        length, matrices = score_sentence(data, sentence, weights, model.scores, model.edges, width)
+        if search is not None:
+            scores, edges = model.scores[:length], model.edges[:matrices]
+            viterbi(scores, edges, model.score_counts, search.back, search.path, width)
+            choices, wrong = targets.choices[targets.starts[sentence] :], 0
             for t in range(length):
-                wrong += work.path[t] != gold[t]
+                wrong += targets.log_shares[choices[t], search.path[t]] == -np.inf
             wrong_tokens, wrong_sentences = wrong_tokens + wrong, wrong_sentences + (wrong > 0)
-        loss += likelihood_gradient(work, gold, matrices, width)
+        loss += sentence_loss(targets, sentence, work, matrices, 0.0, None, width)
         for t in range(length):
-            change = load(work.score_gradient, t, width)
-            for template in range(len(data.reads)):
-                feature = state_feature(data, start + t, template)
+            change = load(model.score_counts, t, width)
+            for read in range(len(data.read_places)):
+                feature = state_feature(data, data.starts[sentence] + t, read)
                 if feature:
-                    row = feature + data.reads[template, 1]
+                    row = feature + data.read_offsets[read]
                     store(gradient, row, load(gradient, row, width) + change)
         first, _ = transition_range(data, sentence)
         for t in range(matrices):
             for template in range(data.transitions.shape[1]):
                 for i in range(count):
                     row = data.transitions[first + t, template] + i
-                    change = load(work.edge_gradient, t * count + i, width)
+                    change = load(model.edge_counts, t * count + i, width)
                     store(gradient, row, load(gradient, row, width) + change)
     return loss, wrong_tokens, wrong_sentences

@@ -8,14 +8,15 @@ import numpy as np
 
 from hancrf.crf.features.dataset import Dataset
 from hancrf.crf.optimisers.step import Optimiser, Step
-from hancrf.crf.support.arrays import Offsets, Reals
+from hancrf.crf.optimisers.targets import Targets
+from hancrf.crf.support.arrays import Flags, Reals
 from hancrf.crf.support.threads import map_in_order
 
 
 class Member(NamedTuple):
     share: float
     optimiser: Optimiser
-    reads: Offsets | None = None  # the templates that it sees, if not all
+    reads: Flags | None = None  # those of the dataset that it sees, if not all
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,9 @@ class Mixture:
 
     members: Sequence[Member]
 
-    def steps(self, data: Dataset, threads: int) -> Iterator[Step]:
+    def steps(self, data: Dataset, targets: Targets, threads: int) -> Iterator[Step]:
         runs = [
-            optimiser.steps(data if reads is None else data._replace(reads=reads), 1)
+            optimiser.steps(data if reads is None else data.with_reads(reads), targets, 1)
             for _, optimiser, reads in self.members
         ]
         while True:
@@ -42,4 +43,5 @@ class Mixture:
             return np.asarray(sum(share * step.weights() for share, step in shares))
 
         loss = sum(share * step.loss for share, step in shares)
-        return replace(steps[0], loss=loss, weights=weights)
+        skipped = max(step.skipped for step in steps)
+        return replace(steps[0], loss=loss, weights=weights, skipped=skipped)

@@ -1,16 +1,25 @@
 """What the online optimisers share: shuffled passes, averaged weights and the update itself."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from hancrf.crf.features.dataset import Dataset, state_feature, transition_range
-from hancrf.crf.optimisers.gradient import Workspace
+from hancrf.crf.features.dataset import Dataset, score_sentence, state_feature, transition_range
+from hancrf.crf.optimisers.loss import (
+    Search,
+    Side,
+    Workspace,
+    search_for,
+    sentence_loss,
+    workspace_for,
+)
 from hancrf.crf.optimisers.step import Step
+from hancrf.crf.optimisers.targets import Targets
 from hancrf.crf.support.arrays import Offsets, Reals
 from hancrf.crf.support.errors import HancrfError
-from hancrf.crf.support.jit import subroutine
-from hancrf.crf.support.simd import Row, Width, load, store, total
+from hancrf.crf.support.jit import kernel, subroutine
+from hancrf.crf.support.simd import Row, Width, load, store, total, width_of
 
 _SNAPSHOTS_PER_PASS = 3
 _TOKENS_PER_SNAPSHOT = 1_000_000  # bounds the wait after Ctrl-C
@@ -18,10 +27,19 @@ _NEGLIGIBLE_SQUARE = 1e-4
 _FIRST_SQUARE = np.float32(0.1)
 
 
+class Rule(NamedTuple):
+    """How one sentence moves the weights."""
+
+    rate: float
+    margin: float
+    is_adaptive: bool  # as in AdaGrad, a row's steps shrink as its gradients add up
+    is_greedy: bool  # as in the perceptron, the best path stands for all paths
+
+
 def averaged_passes(
-    data: Dataset, learn: Callable[[Offsets, Reals], float], passes: int, seed: int
+    data: Dataset, targets: Targets, rule: Rule, passes: int, seed: int
 ) -> Iterator[Step]:
-    """Call learn(sentences, weights) on shuffled parts, and average the weights after each.
+    """Learn from shuffled parts of the sentences, and average the weights after each.
 
     The first pass, when the weights are still far off, drops out of the average.
     """
@@ -29,6 +47,10 @@ def averaged_passes(
         raise HancrfError("there must be at least one pass, and the seed must not be negative")
     random = np.random.default_rng(seed)
     weights = np.zeros(data.shape, np.float32)
+    squares = np.zeros(data.shape[0], np.float32) if rule.is_adaptive else None
+    work, width = workspace_for(data, np.float32), width_of(data.shape[1])
+    search = search_for(work) if rule.is_greedy else None
+    settings = float(rule.rate), float(rule.margin)
     parts = max(_SNAPSHOTS_PER_PASS, len(data.states) // _TOKENS_PER_SNAPSHOT)
     summed, snapshots = np.zeros_like(weights), 0
 
@@ -38,26 +60,86 @@ def averaged_passes(
     def steps() -> Iterator[Step]:
         nonlocal summed, snapshots
         for done in range(passes):
-            loss = 0.0
-            order = random.permutation(len(data.starts) - 1)
+            loss, skipped = 0.0, 0
+            order = random.permutation(np.flatnonzero(targets.weights))
             for part, sentences in enumerate(np.array_split(order, parts), 1):
-                loss += learn(sentences, weights)
+                more_loss, more_skipped = _learn(
+                    data, targets, sentences, weights, squares, work, search, *settings, width
+                )
+                loss, skipped = loss + more_loss, skipped + more_skipped
                 if (done, part) == (1, 1):
                     summed[:], snapshots = weights, 1
                 else:
                     summed, snapshots = np.add(summed, weights, out=summed), snapshots + 1
                 progress = done + part / parts
                 reason = f"all {passes} passes are done" if progress == passes else None
-                yield Step(progress, passes, loss, average, stop_reason=reason)
+                yield Step(progress, passes, loss, average, stop_reason=reason, skipped=skipped)
 
     # The arrays are made here and now, where the caller's freed memory can serve them.
     return steps()
 
 
+@kernel
+def _learn(
+    data: Dataset,
+    targets: Targets,
+    sentences: Offsets,
+    weights: Reals,
+    squares: Reals | None,
+    work: Workspace,
+    search: Search | None,
+    rate: float,
+    margin: float,
+    width: Width,
+) -> tuple[float, int]:
+    """The summed loss, and how many sentences had none that is finite."""
+    model, loss, skipped = work.model, 0.0, 0
+    for sentence in sentences:
+        _, matrices = score_sentence(data, sentence, weights, model.scores, model.edges, width)
+        own_loss = sentence_loss(targets, sentence, work, matrices, margin, search, width)
+        if np.isfinite(own_loss) and np.isfinite(total(load(model.score_counts, 0, width))):
+            loss += own_loss
+            _descend(data, sentence, model, weights, squares, rate, width)
+        else:
+            skipped += 1
+    return loss, skipped
+
+
+@subroutine
+def _descend(
+    data: Dataset,
+    sentence: int,
+    gradients: Side,
+    weights: Reals,
+    squares: Reals | None,
+    rate: float,
+    width: Width,
+) -> None:
+    count, start = len(width), data.starts[sentence]
+    for line in range(start, data.stops[sentence]):
+        gradient = load(gradients.score_counts, line - start, width)
+        square = total(gradient * gradient)
+        if square > _NEGLIGIBLE_SQUARE:
+            for read in range(len(data.read_places)):
+                feature = state_feature(data, line, read)
+                if feature:
+                    row = feature + data.read_offsets[read]
+                    _step(weights, squares, row, gradient, square, rate, width)
+    first, stop = transition_range(data, sentence)
+    for line in range(first, stop):
+        for i in range(count):
+            gradient = load(gradients.edge_counts, (line - first) * count + i, width)
+            square = total(gradient * gradient)
+            for template in range(data.transitions.shape[1]):
+                feature = data.transitions[line, template]
+                if feature:
+                    _step(weights, squares, feature + i, gradient, square, rate, width)
+
+
 @subroutine
 def _step(
     weights: Reals,
-    squares: Reals,
+    squares: Reals | None,
     row: int,
     gradient: Row,
     square: float,
@@ -65,39 +147,7 @@ def _step(
     width: Width,
 ) -> None:
     size = np.float32(rate)
-    if len(squares):
+    if squares is not None:
         squares[row] += square
         size /= np.sqrt(squares[row] + _FIRST_SQUARE)
     store(weights, row, load(weights, row, width) - gradient * size)
-
-
-@subroutine
-def descend(
-    data: Dataset,
-    sentence: int,
-    work: Workspace,
-    weights: Reals,
-    squares: Reals,
-    rate: float,
-    width: Width,
-) -> None:
-    """Move against the workspace's gradient: by AdaGrad's rule, or plainly with no `squares`."""
-    count, start = len(width), data.starts[sentence]
-    for line in range(start, data.starts[sentence + 1] - data.gap):
-        gradient = load(work.score_gradient, line - start, width)
-        square = total(gradient * gradient)
-        if square > _NEGLIGIBLE_SQUARE:
-            for template in range(len(data.reads)):
-                feature = state_feature(data, line, template)
-                if feature:
-                    row = feature + data.reads[template, 1]
-                    _step(weights, squares, row, gradient, square, rate, width)
-    first, stop = transition_range(data, sentence)
-    for line in range(first, stop):
-        for i in range(count):
-            gradient = load(work.edge_gradient, (line - first) * count + i, width)
-            square = total(gradient * gradient)
-            for template in range(data.transitions.shape[1]):
-                feature = data.transitions[line, template]
-                if feature:
-                    _step(weights, squares, feature + i, gradient, square, rate, width)

@@ -7,12 +7,13 @@ from typing import Literal
 
 import numpy as np
 
-from hancrf.crf.features.expansion import build_dataset
 from hancrf.crf.model import Model
 from hancrf.crf.optimisers.lbfgs import Lbfgs
+from hancrf.crf.optimisers.step import Step
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.threads import thread_count
 from hancrf.crf.template import columns_used, parse_templates
+from hancrf.crf.training import fit, labelled_dataset
 from hancrf.interop.crfpp.column_files import read_labelled
 from hancrf.interop.files import PathLike, display_name, read_text
 
@@ -52,15 +53,15 @@ def learn(
     started = time.perf_counter()
     labelled = read_labelled(training_file, encoding)
     try:
-        tokens, names, labels = labelled.split_labels()
-        data, features = build_dataset(tokens, names, labels, templates, settings.min_count)
+        data, targets, features = labelled_dataset(labelled, templates, settings.min_count)
     except HancrfError as error:
         raise HancrfError(f"{display_name(training_file)}: {error}") from None
-    size = len(names) * (len(features.state_keys) + len(names) * len(features.transition_keys))
+    count = len(features.labels)
+    size = count * (len(features.state_keys) + count * len(features.transition_keys))
     if not size:
         raise HancrfError(f"no feature occurs {settings.min_count} times; lower -f")
     report(f"reading training data: \nDone!{time.perf_counter() - started:.2f} s\n")
-    report(f"Number of sentences: {len(tokens)}")
+    report(f"Number of sentences: {len(labelled)}")
     report(f"Number of features:  {size}")
     report(f"Number of thread(s): {threads}")
     report(f"Freq:                {settings.min_count}")
@@ -68,24 +69,22 @@ def learn(
     report(f"C:                   {settings.cost:.5f}")
     report(f"shrinking size:      {settings.shrinking_size}")
 
-    started, last = time.perf_counter(), None
-    try:
-        for step in optimiser.steps(data, threads):
-            wrong_tokens, wrong_sentences = step.errors or (0, 0)
-            active = np.count_nonzero(step.weights()) if optimiser.penalty == "l1" else size
-            change = abs(last.loss - step.loss) / last.loss if last and last.loss else 1.0
-            last = step
-            report(
-                f"iter={int(step.done) - 1} terr={wrong_tokens / len(labels):.5f} "
-                f"serr={wrong_sentences / len(tokens):.5f} act={active} "
-                f"obj={step.loss:.5f} diff={change:.5f}"
-            )
-    except KeyboardInterrupt:
-        if last is None:
-            raise
-    assert last is not None
-    if last.stop_reason:
-        report(f"Stopped: {last.stop_reason}\n\nDone!{time.perf_counter() - started:.2f} s\n")
+    started, losses = time.perf_counter(), [0.0]
+
+    def review(step: Step) -> None:
+        wrong_tokens, wrong_sentences = step.errors or (0, 0)
+        active = np.count_nonzero(step.weights()) if optimiser.penalty == "l1" else size
+        change = abs(losses[-1] - step.loss) / losses[-1] if losses[-1] else 1.0
+        losses.append(step.loss)
+        report(
+            f"iter={int(step.done) - 1} terr={wrong_tokens / len(targets.choices):.5f} "
+            f"serr={wrong_sentences / len(labelled):.5f} act={active} "
+            f"obj={step.loss:.5f} diff={change:.5f}"
+        )
+
+    weights, _, stop_reason = fit(optimiser, data, targets, threads, review)
+    if stop_reason:
+        report(f"Stopped: {stop_reason}\n\nDone!{time.perf_counter() - started:.2f} s\n")
     # As in CRF++, a model asks only for the columns that its templates read.
-    model = replace(features, columns=columns_used(templates) or 1).model(last.weights())
-    return model, last.stop_reason is not None
+    model = replace(features, columns=columns_used(templates) or 1).model(weights)
+    return model, stop_reason is not None

@@ -95,7 +95,7 @@ def baselines(
         raise HancrfError("baselines need a training corpus; give --train FILE or --corpus NAME")
     systems = [System.of_file(model, char_table, encoding=encoding) for model in models or []]
     for system in systems:
-        if system.training.get("checksum") not in (None, benchmark.training_checksum):
+        if system.made.training.checksum not in (None, benchmark.training_checksum):
             say(f"hancrf: warning: {system.name} was trained on other data than the baselines")
     say(f"training the baselines on {len(benchmark.training):,} sentences")
     systems = systems or [System.of_segmenter("CRF", train(benchmark.training))]

@@ -55,6 +55,9 @@ def train(
         str | None, typer.Option(metavar="words|pos|bmes|conllu", help="Default: by content.")
     ] = None,
     encoding: Encoding = "utf-8",
+    lexicon_encoding: Annotated[
+        str | None, typer.Option(help="The lexicon's, if it is not --encoding.")
+    ] = None,
     char_table: CharTableName = None,
     threads: Threads = None,
     seed: Annotated[int, typer.Option(min=0, help="For the order of the sentences.")] = 0,
@@ -72,14 +75,13 @@ def train(
     check_output(output, *files or [], *filter(None, (template, lexicon, init, dev)))
     named = prepare(corpus) if corpus else None
     if named:
+        check_output(output, named.train, named.gold, named.words)
         say(f"corpus: {named.title}")
     status = 0
     try:
         with _progress_bar() as progress:
             segmenter = trainer.train(
-                named.train
-                if named
-                else [file if file == "-" else Path(file) for file in files or []],
+                named or [file if file == "-" else Path(file) for file in files or []],
                 preset=preset,
                 template=template,
                 lexicon=lexicon,
@@ -90,15 +92,13 @@ def train(
                 seed=seed,
                 format=format,
                 encoding=encoding,
+                lexicon_encoding=lexicon_encoding,
                 report=say,
                 progress=progress,
             )
     except trainer.Interrupted as interruption:
-        say("stopped: interrupted")
         segmenter, output = interruption.segmenter, _interrupted_name(output)
         status = _STATUS_AFTER_CTRL_C
-    if named:
-        segmenter.model.metadata["training"] |= {"corpus": named.name, "official": named.official}
     segmenter.save(output)
     say(f"wrote {output} ({len(segmenter.model.state_keys):,} keys)")
     raise typer.Exit(status)

@@ -19,7 +19,7 @@ from hancrf.evaluation.significance import (
     f1_interval,
     paired_test,
 )
-from hancrf.evaluation.systems import System, extras_of
+from hancrf.evaluation.systems import System
 
 _BOOK_MSR = {
     "precision": 96.86,
@@ -57,7 +57,7 @@ class Evaluation:
         """Others' figures, if they were trained and tested on the same official files."""
         track, corpus = self.benchmark.track, self.benchmark.corpus
         trained = [
-            (each.system.training.get("corpus"), each.provenance["data"]) for each in self.results
+            (each.system.made.training.corpus, each.provenance["data"]) for each in self.results
         ]
         if not track or not ((corpus and corpus.official) or (track, "official") in trained):
             return {}
@@ -85,10 +85,10 @@ class Evaluation:
                 "With no word list (--words), CWSEvaluator's line counts all words as OOV."
             )
         for result in self.results:
-            training = result.system.training
+            training = result.system.made.training
             # The PKU training text is the same month of People's Daily.
-            in_pku = _kind_of_corpus(benchmark) == "demo" and training.get("corpus") == "pku"
-            if in_pku or training.get("checksum") == benchmark.gold_checksum:
+            in_pku = _kind_of_corpus(benchmark) == "demo" and training.corpus == "pku"
+            if in_pku or training.checksum == benchmark.gold_checksum:
                 notes.append(f"{result.system.name} was trained on this gold's text.")
         return notes
 
@@ -141,23 +141,23 @@ def _timed_cut(system: System, gold: Corpus) -> tuple[Corpus, float]:
 
 
 def _provenance(system: System, benchmark: Benchmark) -> dict[str, str]:
-    metadata, training = system.metadata, system.training
-    if "corpus" in training:
-        data = _kind_of(training["corpus"], training.get("official", False))
-    elif "checksum" in training:
-        is_same = training["checksum"] == benchmark.training_checksum
+    made, training = system.made, system.made.training
+    if training.corpus:
+        data = _kind_of(training.corpus, bool(training.official))
+    elif training.checksum:
+        is_same = training.checksum == benchmark.training_checksum
         data = _kind_of_corpus(benchmark) if is_same else "own"
     else:
         data = "unknown"
     return {
         "gold": benchmark.gold_checksum,
         "words": benchmark.words_checksum or "none",
-        "train": training.get("checksum", "unknown"),
+        "train": training.checksum or "unknown",
         "data": data,
-        "preset": "+".join([metadata.get("preset", "unknown"), *extras_of(metadata)]),
-        **({"seed": str(metadata["seed"])} if "seed" in metadata else {}),
+        "preset": "+".join([made.preset or "unknown", *made.extras]),
+        **({} if made.seed is None else {"seed": str(made.seed)}),
         "cut": "safeguards" if system.safeguards else "exact",
-        "version": metadata.get("version", VERSION),
+        "version": made.version or VERSION,
     }
 
 

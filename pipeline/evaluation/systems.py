@@ -6,17 +6,14 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 from hancrf.corpora.corpus import Corpus
 from hancrf.interop.files import PathLike
 from hancrf.interop.models import exported_size, locate
+from hancrf.interop.provenance import Provenance
 from hancrf.segmenting.segmenter import Segmenter, load
 
 Cut = Callable[[Corpus], Corpus]
-
-# A model made with any of these cannot be remade from its preset and its corpus alone.
-EXTRAS = ("dev", "init", "lexicon", "max_size", "templates")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +21,7 @@ class System:
     name: str
     cut: Cut
     size: int  # in bytes
-    metadata: dict[str, Any] = field(default_factory=dict)  # as in Model.metadata
+    made: Provenance = field(default_factory=Provenance)
     safeguards: bool = False
     retrain: Callable[[Corpus], Cut] | None = None  # the same method, if it is no preset
 
@@ -49,14 +46,6 @@ class System:
             name,
             partial(segmenter.cut_corpus, exact=not safeguards),
             exported_size(segmenter.model, "native") if size is None else size,
-            segmenter.model.metadata,
+            Provenance.of(segmenter.model.metadata),
             safeguards,
         )
-
-    @property
-    def training(self) -> dict[str, Any]:
-        return self.metadata.get("training") or {}
-
-
-def extras_of(metadata: dict[str, Any]) -> list[str]:
-    return [name for name in EXTRAS if metadata.get(name)]

@@ -15,6 +15,7 @@ from hancrf.crf.template import MAX_REACH, Template
 from hancrf.evaluation.systems import Cut, System
 from hancrf.interop.bmes import BEGINS_WORD, ENDS_WORD, LABELS, labels_of
 from hancrf.interop.hanlp.char_table import hanlp_table, normalise
+from hancrf.interop.provenance import Provenance, TrainingData
 from hancrf.segmenting.dictionary import (
     GOES_ON,
     IS_ENTRY,
@@ -32,24 +33,24 @@ _IMPOSSIBLE = -100.0  # stands for log 0, since weights are finite
 def baselines(training: Corpus, words: frozenset[str] | None = None) -> list[System]:
     """All three, from the same corpus. A word list that is not its vocabulary adds a fourth."""
     vocabulary = frozenset(training.words())
-    made_from = {"training": {"checksum": training.checksum()}}
+    made_from = TrainingData(checksum=training.checksum())
     systems = [
         System(
             "maximum matching",
             maximum_matching(vocabulary),
             _size_as_text(vocabulary),
-            {"preset": "maximum-matching", **made_from},
+            Provenance("maximum-matching", training=made_from),
             retrain=lambda corpus: maximum_matching(set(corpus.words())),
         ),
         replace(
             System.of_segmenter("HMM", Segmenter(hidden_markov_model(training))),
-            metadata={"preset": "hmm", **made_from},
+            made=Provenance("hmm", training=made_from),
             retrain=lambda corpus: Segmenter(hidden_markov_model(corpus)).cut_corpus,
         ),
         System.of_segmenter("perceptron", train(training, preset="perceptron")),
     ]
     if words is not None and words != vocabulary:
-        name, method = "maximum matching, word list", {"preset": "maximum-matching"}
+        name, method = "maximum matching, word list", Provenance("maximum-matching")
         systems.insert(1, System(name, maximum_matching(words), _size_as_text(words), method))
     return systems
 

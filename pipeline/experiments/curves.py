@@ -11,7 +11,7 @@ from hancrf.downloads.catalogue import prepared
 from hancrf.evaluation.benchmark import Benchmark
 from hancrf.evaluation.results import Result
 from hancrf.evaluation.scoring import score
-from hancrf.evaluation.systems import Cut, System, extras_of
+from hancrf.evaluation.systems import Cut, System
 from hancrf.training.presets import PRESETS
 from hancrf.training.trainer import train
 
@@ -20,10 +20,10 @@ SHARES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2)
 
 def training_corpus(system: System, benchmark: Benchmark) -> Corpus | None:
     """The very sentences that a system was trained on, if they are at hand."""
-    checksum = system.training.get("checksum")
+    checksum = system.made.training.checksum
     if checksum == benchmark.training_checksum:
         return benchmark.training
-    if named := prepared(system.training.get("corpus", "")):
+    if named := prepared(system.made.training.corpus or ""):
         corpus = read_corpus(named.train)
         return corpus if corpus.checksum() == checksum else None
     return None
@@ -51,12 +51,12 @@ def learning_curve(
 
 
 def _method_of(system: System) -> Callable[[Corpus], Cut] | None:
-    made = system.metadata
-    if made.get("preset") not in PRESETS or extras_of(made):
+    preset, seed = system.made.preset or "", system.made.seed or 0
+    if preset not in PRESETS or system.made.extras:
         return system.retrain
 
     def retrain(corpus: Corpus) -> Cut:
-        again = train(corpus, preset=made["preset"], seed=made.get("seed", 0))
+        again = train(corpus, preset=preset, seed=seed)
         return partial(again.cut_corpus, exact=not system.safeguards)
 
     return retrain

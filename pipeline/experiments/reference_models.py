@@ -39,7 +39,7 @@ def reference_systems(files: list[Path], benchmark: Benchmark, encoding: str) ->
         for name, path in named.items()
     ]
     for system in systems:
-        if system.training.get("checksum") == benchmark.gold_checksum:
+        if system.made.training.checksum == benchmark.gold_checksum:
             raise HancrfError(f"{system.name} was trained on {benchmark.name}; use another gold")
     return systems
 

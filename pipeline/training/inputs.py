@@ -10,15 +10,18 @@ from hancrf.corpora.reading import Report, check_segmented, read_corpus
 from hancrf.corpora.word_lists import read_words
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.template import Template, columns_used, parse_templates
+from hancrf.downloads.catalogue import NamedCorpus
 from hancrf.interop.files import PathLike, display_name, read_text
 from hancrf.segmenting.dictionary import MAX_ENTRY_LENGTH
 
-CorpusSource = PathLike | Iterable[PathLike] | Iterable[Iterable[str]] | Corpus
+CorpusSource = PathLike | Iterable[PathLike] | Iterable[Iterable[str]] | Corpus | NamedCorpus
 
 
 def corpus_of(
     source: CorpusSource, format: str | None, encoding: str, report: Report | None
 ) -> Corpus:
+    if isinstance(source, NamedCorpus):
+        return read_corpus(source.train, report=report)
     if isinstance(source, str | os.PathLike):
         return read_corpus(source, format, encoding, report)
     if not isinstance(source, Corpus):
@@ -37,13 +40,13 @@ def _is_path(item: object) -> bool:
     return isinstance(item, os.PathLike)
 
 
-def entries_of(lexicon: PathLike | Iterable[str] | None, encoding: str) -> Corpus:
+def entries_of(lexicon: PathLike | Iterable[str] | None, encoding: str, report: Report) -> Corpus:
     """The words of a lexicon, each as a sentence."""
     if lexicon is None:
         return Corpus.of_sentences([])
     name = "the lexicon"
     if isinstance(lexicon, str | os.PathLike):
-        name, lexicon = display_name(lexicon), read_words(lexicon, encoding)
+        name, lexicon = display_name(lexicon), read_words(lexicon, encoding, report)
     words = sorted(set(lexicon))
     if any(len(word) > MAX_ENTRY_LENGTH for word in words):
         raise HancrfError(f"{name} has an entry of over {MAX_ENTRY_LENGTH:,} characters")

@@ -1,9 +1,11 @@
 """The presets. Their settings were chosen on held-out training text: see docs/accuracy.md."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from hancrf.corpora.corpus import Corpus
+from hancrf.crf.features.tokens import Tokens
 from hancrf.crf.model import CharTable
 from hancrf.crf.optimisers.adagrad import Adagrad
 from hancrf.crf.optimisers.lbfgs import Lbfgs
@@ -12,16 +14,21 @@ from hancrf.crf.optimisers.perceptron import Perceptron
 from hancrf.crf.optimisers.step import Optimiser
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.template import Template, numbered_template
+from hancrf.interop.bmes import LABELS
+from hancrf.interop.hanlp.char_table import normalise
 from hancrf.interop.tasks import HANLP_TEMPLATES
-from hancrf.training.folded.folding import Folding, can_fold
+from hancrf.training.folded.folding import Folding
+from hancrf.training.lesson import Lesson
+from hancrf.training.lines import as_one_line, in_pieces
 from hancrf.training.recipe import Recipe
-from hancrf.training.template_recipe import plain_recipe
+from hancrf.training.template_keys import TemplateKeys
 
-PRESETS = ("standard", "accurate", "classic", "perceptron")
-
-_PASSES = 5
-_WORD_COST = 0.25  # offsets the lexicon's wish to cut a new word into known ones
 _LARGE_CORPUS = 1_800_000  # characters
+_TINY_CORPUS = 1000  # too few to be cut into pieces, from which line ends are learnt
+_WITH_LEXICON = Adagrad(passes=5, rate=0.3, margin=1.5)
+_WITHOUT_LEXICON = Adagrad(passes=5, rate=0.6, margin=3.0)
+_TEMPERATURE = 1.85  # at which confidences are right on average, on held-out text
+_FAR_ROWS = ((-2,), (2,))
 
 # Shortest first, the order in which HanLP cannot confuse their keys.
 _ACCURATE_ROWS = (
@@ -40,66 +47,107 @@ ACCURATE_TEMPLATES = (
 )
 
 
+class Setting(NamedTuple):
+    """What the user gives a preset beside the text."""
+
+    table: CharTable | None
+    entries: Corpus = Corpus.of_sentences([])  # of a lexicon
+    threads: int = 1
+    seed: int = 0
+
+
 @dataclass(frozen=True)
 class Folded:
-    """A preset that trains with and without the lexicon, and mixes the two."""
+    """Trains two models and mixes them. One has every factor. The other has no lexical ones, and
+    so keeps what it learns about the words that no lexicon has."""
 
     templates: Sequence[Template]
     share_without_lexicon: float  # more of it gives more OOV recall, and less F1
     least_importance: float  # on a large corpus
-    for_words_only: Sequence[Template] = ()
-    with_lexicon_only: Sequence[Template] = ()
+    is_wide: bool = False  # its long n-grams and far characters serve only the lexicon
+    word_cost: float = 0.25  # offsets the lexicon's wish to cut a new word into known ones
+    with_lexicon: Adagrad = _WITH_LEXICON
+    without_lexicon: Adagrad = _WITHOUT_LEXICON
 
-    def recipe(
-        self, corpus: Corpus, entries: Corpus, table: CharTable | None, threads: int, seed: int
-    ) -> Recipe:
-        folding = Folding(corpus, entries, table, self.templates, self.for_words_only, threads)
-        plain = [each for each in self.templates if each not in self.with_lexicon_only]
-        share, reads = self.share_without_lexicon, folding.reads_without_lexicon(plain)
+    def lines(self, corpus: Corpus) -> Corpus:
+        return in_pieces(corpus, size=100, longest=1024)
+
+    def recipe(self, lesson: Lesson, setting: Setting) -> Recipe:
+        long = [each for each in self.templates if self.is_wide and len(each.cells) > 2]
+        near = [each for each in self.templates if not self.is_wide or each.rows not in _FAR_ROWS]
+        folding = Folding(
+            lesson, setting.entries, setting.table, self.templates, long, setting.threads
+        )
+        share, reads = self.share_without_lexicon, folding.reads_without_lexicon(near)
         members = [
-            Member(1 - share, Adagrad(_PASSES, rate=0.3, margin=1.5, seed=seed)),
-            Member(share, Adagrad(_PASSES, rate=0.6, margin=3.0, seed=seed + 1), reads),
+            Member(1 - share, replace(self.with_lexicon, seed=setting.seed)),
+            Member(share, replace(self.without_lexicon, seed=setting.seed + 1), reads),
         ]
         # In a small corpus each key has few uses, yet is met more often in new text.
-        scale = min(len(corpus.characters) / _LARGE_CORPUS, 1) ** 0.4
-        cut_off = scale * self.least_importance
+        scale = min(len(lesson.text.characters) / _LARGE_CORPUS, 1) ** 0.4
         return Recipe(
-            folding.data, Mixture(members), folding.model, folding.importance, cut_off, _WORD_COST
+            folding.data,
+            lesson.targets(),
+            Mixture(members),
+            folding,
+            least_importance=scale * self.least_importance,
+            word_cost=self.word_cost,
+            temperature=_TEMPERATURE,
         )
 
 
-FOLDED = {
+@dataclass(frozen=True)
+class Classic:
+    """HanLP's recipe."""
+
+    templates: Sequence[Template] = HANLP_TEMPLATES
+
+    def lines(self, corpus: Corpus) -> Corpus:
+        # A paragraph stays whole, so that the objective is CRF++'s.
+        return in_pieces(corpus, size=100, longest=2000)
+
+    def recipe(self, lesson: Lesson, setting: Setting) -> Recipe:
+        return template_recipe(lesson, setting, self.templates, Lbfgs())
+
+
+@dataclass(frozen=True)
+class AveragedPerceptron:
+    templates: Sequence[Template] = HANLP_TEMPLATES
+
+    def lines(self, corpus: Corpus) -> Corpus:
+        # Any change in its steps moves its F1, so it takes no notice of the corpus's own lines.
+        is_tiny = len(corpus.characters) < _TINY_CORPUS
+        return in_pieces(corpus if is_tiny else as_one_line(corpus), size=40, longest=80)
+
+    def recipe(self, lesson: Lesson, setting: Setting) -> Recipe:
+        recipe = template_recipe(lesson, setting, self.templates, Perceptron(seed=setting.seed))
+        return recipe._replace(temperature=4.0)
+
+
+def template_recipe(
+    lesson: Lesson, setting: Setting, templates: Sequence[Template], optimiser: Optimiser
+) -> Recipe:
+    if len(setting.entries):
+        raise HancrfError("--lexicon needs the preset standard or accurate")
+    # HanLP applies its table twice to training text, which matters for 23 characters.
+    points = normalise(normalise(lesson.text.characters, setting.table), setting.table)
+    keys = TemplateKeys(Tokens.of_characters(points, lesson.text.starts), LABELS, templates)
+    return Recipe(keys.data, lesson.targets(), optimiser, keys)
+
+
+Preset = Folded | Classic | AveragedPerceptron
+
+PRESETS: dict[str, Preset] = {
     "standard": Folded(HANLP_TEMPLATES, share_without_lexicon=0.4, least_importance=1.95),
     "accurate": Folded(
-        ACCURATE_TEMPLATES,
-        share_without_lexicon=0.35,
-        least_importance=1.2,
-        for_words_only=[each for each in ACCURATE_TEMPLATES if len(each.cells) > 2],
-        with_lexicon_only=[each for each in ACCURATE_TEMPLATES if each.rows in ((-2,), (2,))],
+        ACCURATE_TEMPLATES, share_without_lexicon=0.35, least_importance=1.2, is_wide=True
     ),
+    "classic": Classic(),
+    "perceptron": AveragedPerceptron(),
 }
 
 
-def recipe_for(
-    preset: str,
-    corpus: Corpus,
-    entries: Corpus,
-    table: CharTable | None,
-    templates: Sequence[Template] | None,
-    threads: int,
-    seed: int,
-) -> Recipe:
-    """`entries` is the user's lexicon, and `templates` replace the preset's own."""
-    if preset in FOLDED and (templates is None or can_fold(templates)):
-        folded = FOLDED[preset]
-        if templates:
-            folded = Folded(templates, folded.share_without_lexicon, folded.least_importance)
-        return folded.recipe(corpus, entries, table, threads, seed)
-    if len(entries):
-        raise HancrfError(
-            "--lexicon needs the preset standard or accurate, and templates that are "
-            "distinct, distinctly named n-grams with a bare B"
-        )
-    optimisers: dict[str, Optimiser] = {"classic": Lbfgs(), "perceptron": Perceptron(seed=seed)}
-    optimiser = optimisers.get(preset, Adagrad(seed=seed))
-    return plain_recipe(corpus, table, templates or HANLP_TEMPLATES, optimiser)
+def preset_named(name: str, templates: Sequence[Template] | None = None) -> Preset:
+    if name not in PRESETS:
+        raise HancrfError(f"unknown preset {name!r}; choose from {', '.join(PRESETS)}")
+    return replace(PRESETS[name], templates=templates) if templates else PRESETS[name]

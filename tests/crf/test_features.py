@@ -44,8 +44,8 @@ def keys_at(sentence, t, templates, kind):
 
 
 def built(sentences, templates, min_count=1):
-    labelled = Tokens.of(sentences).split_labels()
-    return build_dataset(*labelled, parse_templates(templates), min_count)
+    tokens, names, _ = Tokens.of(sentences).split_labels()
+    return build_dataset(tokens, names, parse_templates(templates), min_count)
 
 
 def random_model(*arguments):

@@ -9,18 +9,19 @@ import random
 import numpy as np
 import pytest
 
-from hancrf.crf.features.expansion import build_dataset
+from hancrf.crf.features.dataset import checked_dataset, token_lines
 from hancrf.crf.features.tokens import Tokens
-from hancrf.crf.optimisers import inverse_hessian as history
+from hancrf.crf.optimisers import inverse_hessian
 from hancrf.crf.optimisers.adagrad import Adagrad
 from hancrf.crf.optimisers.lbfgs import Lbfgs
 from hancrf.crf.optimisers.likelihood import Likelihood
 from hancrf.crf.optimisers.mixture import Member, Mixture
 from hancrf.crf.optimisers.perceptron import Perceptron
+from hancrf.crf.optimisers.targets import GOLD, PARTIAL, SOFT
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.tagger import Tagger
 from hancrf.crf.template import parse_templates
-from hancrf.crf.training import train_model
+from hancrf.crf.training import labelled_dataset, train_model
 
 SHARED = "U0:%x[0,0]\nU1:%x[-1,0]\nB"
 VARYING = SHARED + "\nB1:%x[0,0]"
@@ -44,18 +45,18 @@ def sentences_of(seed, count, longest):
     return sentences
 
 
-def dataset_of(sentences, templates, min_count=1):
-    labelled = Tokens.of(sentences).split_labels()
-    return build_dataset(*labelled, parse_templates(templates), min_count)[0]
+def problem_of(sentences, templates, min_count=1):
+    """A dataset and its targets."""
+    return labelled_dataset(Tokens.of(sentences), parse_templates(templates), min_count)[:2]
 
 
-def fitted(optimiser, data, threads=1):
-    *_, last = optimiser.steps(data, threads)
+def fitted(optimiser, problem, threads=1):
+    *_, last = optimiser.steps(*problem, threads)
     return last.weights()
 
 
-def loss_and_gradient(data, weights, threads=1):
-    likelihood = Likelihood(data, threads, weights.dtype.type)
+def loss_and_gradient(problem, weights, threads=1):
+    likelihood = Likelihood(*problem, threads, weights.dtype.type)
     return likelihood.evaluate(weights)[0], likelihood.gradients.sum(axis=0)
 
 
@@ -66,17 +67,14 @@ def random_weights(data):
 
 
 def with_priors(data):
-    normal = np.random.default_rng(2).standard_normal
-    return data._replace(
-        prior_scores=normal((len(data.states), 3), np.float32),
-        prior_edges=normal((len(data.transitions), 3, 3), np.float32),
-    )
+    normal, tokens = np.random.default_rng(2).standard_normal, len(token_lines(data))
+    return data.with_prior(normal((tokens, 3)), normal((min(len(data.transitions), tokens), 3, 3)))
 
 
 def with_gaps(data):
     """One stored feature for each token, with a row for itself and one for each neighbour."""
-    lines = np.arange(len(data.states)) + 1
-    lines += 2 * np.repeat(np.arange(len(data.starts) - 1), np.diff(data.starts))
+    padding = 1 + 2 * np.arange(len(data.starts))
+    lines = np.arange(len(data.states)) + np.repeat(padding, data.stops - data.starts)
 
     def spread(array):
         padded = np.zeros((lines[-1] + 2, *array.shape[1:]), array.dtype)
@@ -84,14 +82,14 @@ def with_gaps(data):
         return padded
 
     stored = np.where(data.states[:, :1], data.shape[0] + 3 * data.states[:, :1], 0)
-    return data._replace(
-        starts=data.starts + 1 + 2 * np.arange(len(data.starts)),
-        gap=2,
-        states=spread(stored),
-        reads=np.array([[-1, 0], [0, 1], [1, 2]]),
-        transitions=spread(data.transitions) if len(data.transitions) > 1 else data.transitions,
-        labels=spread(data.labels),
-        shape=(int(stored.max()) + 3, 3),
+    return checked_dataset(
+        data.starts + padding,
+        data.stops + padding,
+        spread(stored),
+        np.array([-1, 0, 1]),
+        np.array([0, 1, 2]),
+        spread(data.transitions) if len(data.transitions) > 1 else data.transitions,
+        (int(stored.max()) + 3, 3),
     )
 
 
@@ -99,51 +97,79 @@ def with_gaps(data):
     params=itertools.product([SHARED, VARYING, "U:%x[0,0]"], [False, True], [False, True]),
     ids=lambda case: "{}-gaps={}-priors={}".format(case[0].split()[-1], *case[1:]),
 )
-def small(request):
+def gold(request):
     templates, gaps, priors = request.param
-    data = dataset_of(sentences_of(0, 8, 4), templates, min_count=3)
+    data, targets = problem_of(sentences_of(0, 8, 4), templates, min_count=3)
     data = with_gaps(data) if gaps else data
-    return with_priors(data) if priors else data
+    return with_priors(data) if priors else data, targets
 
 
-def enumerated(data, weights):
+@pytest.fixture(params=[GOLD, PARTIAL, SOFT], ids=["gold", "partial", "soft"])
+def small(request, gold):
+    """Beside gold sentences, others of this kind; each has a weight of its own."""
+    data, targets = gold
+    generator = np.random.default_rng(3)
+    tokens = np.arange(3, len(targets.choices), 2)
+    if request.param == PARTIAL:
+        allowed = np.eye(3)[targets.choices[tokens]] + (generator.random((len(tokens), 3)) < 0.5)
+        targets = targets.loosened(tokens, allowed.clip(max=1), PARTIAL)
+    elif request.param == SOFT:
+        targets = targets.loosened(tokens, generator.dirichlet([1, 1, 1], len(tokens)), SOFT)
+    steps = np.ones((3, 3), bool)
+    if request.param == SOFT:  # where every sentence has other paths left
+        steps[0, 1] = False
+    return data, targets.allowing(steps).weighted(generator.integers(0, 5, 8) / 2)
+
+
+def enumerated(problem, weights):
     """The loss, and the tokens and sentences that the best paths get wrong."""
+    data, targets = problem
 
     def score(start, path):
         total = 0.0
         for t, label in enumerate(path):
             line = start + t
-            for place, offset in data.reads:
+            for place, offset in zip(data.read_places, data.read_offsets, strict=True):
                 feature = data.states.flat[line * data.states.shape[1] + place]
                 total += weights[feature + offset, label]
-            total += float(data.prior_scores[line, label]) if data.prior_scores.size else 0
+            total += float(data.prior_scores[line % len(data.prior_scores), label])
             if t:
-                line = line if len(data.transitions) > 1 else 0
-                total += weights[data.transitions[line] + path[t - 1], label].sum()
-                total += data.prior_edges[line, path[t - 1], label] if data.prior_edges.size else 0
+                total += weights[
+                    data.transitions[line % len(data.transitions)] + path[t - 1], label
+                ].sum()
+                total += data.prior_edges[line % len(data.prior_edges), path[t - 1], label]
         return total
 
+    def log_share(rows, path, kind):
+        steps = sum(targets.log_steps[step] for step in itertools.pairwise(path))
+        return rows[range(len(path)), path].sum(dtype=float) + (0 if kind == GOLD else steps)
+
     loss, wrong = 0.0, []
-    for start, stop in itertools.pairwise(data.starts):
-        gold = data.labels[start : stop - data.gap]
-        paths = list(itertools.product(range(3), repeat=len(gold)))
-        scores = [score(start, path) for path in paths]
-        loss += np.logaddexp.reduce(scores) - score(start, gold.tolist())
-        wrong.append(np.count_nonzero(gold != paths[np.argmax(scores)]))
+    for sentence, (first, stop) in enumerate(itertools.pairwise(targets.starts)):
+        rows, kind = targets.log_shares[targets.choices[first:stop]], targets.kinds[sentence]
+        paths = list(itertools.product(range(3), repeat=len(rows)))
+        scores = np.array([score(data.starts[sentence], path) for path in paths])
+        shares = np.array([log_share(rows, path, kind) for path in paths])
+        if kind == SOFT:
+            wanted = np.average(scores, weights=np.exp(shares))
+        else:
+            wanted = np.logaddexp.reduce(scores + shares)
+        loss += float(targets.weights[sentence]) * (np.logaddexp.reduce(scores) - wanted)
+        wrong.append(np.isinf(rows[range(len(rows)), paths[np.argmax(scores)]]).sum())
     return loss, sum(wrong), np.count_nonzero(wrong)
 
 
 def test_the_loss_and_the_errors_match_enumeration(small):
-    weights = random_weights(small)
-    found = Likelihood(small, 1, np.float64).evaluate(weights, count_errors=True)
+    weights = random_weights(small[0])
+    found = Likelihood(*small, 1, np.float64).evaluate(weights, count_errors=True)
     assert found == pytest.approx(enumerated(small, weights), rel=1e-9)
 
 
 def test_the_gradient_matches_finite_differences(small):
-    weights, likelihood = random_weights(small), Likelihood(small, 1, np.float64)
-    expected = np.zeros(small.shape)
+    weights, likelihood = random_weights(small[0]), Likelihood(*small, 1, np.float64)
+    expected = np.zeros(weights.shape)
     for index in itertools.product(range(3, len(weights)), range(3)):
-        nudge = np.zeros(small.shape)
+        nudge = np.zeros(weights.shape)
         nudge[index] = 1e-5
         above, below = (likelihood.evaluate(weights + sign * nudge)[0] for sign in (1, -1))
         expected[index] = (above - below) / 2e-5
@@ -154,7 +180,7 @@ def test_the_gradient_matches_finite_differences(small):
 
 @pytest.mark.parametrize("penalty", ["l1", "l2"])
 def test_lbfgs_ends_where_no_weight_can_improve(small, penalty):
-    *_, last = Lbfgs(cost=4, penalty=penalty, tolerance=1e-13).steps(small, 1)
+    *_, last = Lbfgs(cost=4, penalty=penalty, tolerance=1e-13).steps(*small, 1)
     weights = last.weights()
     loss, gradient = loss_and_gradient(small, weights)
     if penalty == "l2":
@@ -167,10 +193,54 @@ def test_lbfgs_ends_where_no_weight_can_improve(small, penalty):
 
 
 @pytest.mark.parametrize("optimiser", [Adagrad(passes=30), Perceptron(passes=30)], ids=repr)
-def test_online_optimisers_fit_every_layout_and_leave_the_zero_rows(small, optimiser):
-    weights = fitted(optimiser, small).astype(np.float64)
-    assert enumerated(small, weights)[1] < enumerated(small, 0 * weights)[1] / 2
+def test_online_optimisers_fit_every_layout_and_leave_the_zero_rows(gold, optimiser):
+    weights = fitted(optimiser, gold).astype(np.float64)
+    assert enumerated(gold, weights)[1] < enumerated(gold, 0 * weights)[1] / 2
     assert not weights[:3].any()
+
+
+@pytest.mark.parametrize("kind", [PARTIAL, SOFT])
+@pytest.mark.parametrize("name", OPTIMISERS)
+def test_each_optimiser_learns_from_labels_that_are_never_certain(name, kind):
+    data, targets = problem = problem_of(sentences_of(0, 300, 8), SHARED)
+    right = np.eye(3)[targets.choices]
+    other = np.roll(right, 1, axis=1)
+    other[::2] = np.roll(other[::2], 1, axis=1)
+    shares = right + other if kind == PARTIAL else 0.8 * right + 0.2 * other
+    loose = targets.loosened(np.arange(len(shares)), shares, kind)
+    weights = fitted(OPTIMISERS[name], (data, loose)).astype(np.float64)
+    _, wrong, _ = Likelihood(*problem, 1, np.float64).evaluate(weights, count_errors=True)
+    assert wrong < 0.05 * len(shares)
+
+
+@pytest.mark.parametrize("name", OPTIMISERS)
+def test_the_heavier_of_two_conflicting_sentences_wins(name):
+    data, targets = problem_of([[("a", "X")], [("a", "Y")], [("b", "Z")]] * 20, "U:%x[0,0]")
+    for weights, winner in (([1, 0.2, 1], 0), ([0.2, 1, 1], 1)):
+        learnt = fitted(OPTIMISERS[name], (data, targets.weighted(np.tile(weights, 20))))
+        assert learnt[data.states[0, 0]].argmax() == winner
+
+
+def test_sentences_with_no_finite_loss_are_counted():
+    data, targets = problem_of(sentences_of(0, 8, 4), SHARED)
+    tokens = targets.starts[[2, 5]]
+    impossible = targets.loosened(tokens, np.zeros((2, 3)), PARTIAL)
+    *_, last = OPTIMISERS["mixture"].steps(data, impossible, 1)
+    assert last.skipped == 2
+    assert np.isfinite(last.weights()).all()
+
+
+def test_a_dataset_that_reads_out_of_bounds_is_refused():
+    data, _ = problem_of(sentences_of(0, 8, 4), SHARED)
+    for fault in (
+        {"read_places": data.read_places - 1},
+        {"read_offsets": data.read_offsets + data.shape[0]},
+        {"stops": data.stops + 1},
+        {"states": -data.states},
+    ):
+        *fields, _, _, shape = data._replace(**fault)
+        with pytest.raises(ValueError, match=r"beyond|no row"):
+            checked_dataset(*fields, shape)
 
 
 @pytest.mark.parametrize("templates", [SHARED, VARYING], ids=["shared", "varying"])
@@ -188,8 +258,8 @@ def test_each_optimiser_learns_the_rule(name, templates):
 @pytest.fixture
 def large(monkeypatch):
     """Enough for two threads to share both the sentences and L-BFGS's vectors."""
-    monkeypatch.setattr(history, "_BLOCKS_PER_THREAD", 1)
-    return dataset_of(sentences_of(0, 1000, 8), VARYING)
+    monkeypatch.setattr(inverse_hessian, "_BLOCKS_PER_THREAD", 1)
+    return problem_of(sentences_of(0, 1000, 8), VARYING)
 
 
 @pytest.mark.parametrize("name", OPTIMISERS)
@@ -205,17 +275,17 @@ def test_the_seed_changes_the_weights(kind, large):
 
 
 def test_threads_change_lbfgs_only_by_rounding(large):
-    assert len(Likelihood(large, 2, np.float64).gradients) == 2
+    assert len(Likelihood(*large, 2, np.float64).gradients) == 2
     optimiser = Lbfgs(tolerance=1e-9, max_iterations=10)
     np.testing.assert_allclose(fitted(optimiser, large, 2), fitted(optimiser, large, 1), atol=1e-8)
 
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_mixture_is_the_weighted_sum_of_its_members(large, threads):
-    reads = large.reads[:1]
+    reads = np.array([True, False])
     mixture = Mixture([Member(0.75, Adagrad(seed=1)), Member(0.25, Adagrad(seed=2), reads)])
     whole = fitted(Adagrad(seed=1), large)
-    partial = fitted(Adagrad(seed=2), large._replace(reads=reads))
+    partial = fitted(Adagrad(seed=2), (large[0].with_reads(reads), large[1]))
     np.testing.assert_array_equal(fitted(mixture, large, threads), 0.75 * whole + 0.25 * partial)
 
 

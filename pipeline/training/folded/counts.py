@@ -18,13 +18,14 @@ from hancrf.crf.support.pair_table import number_rows
 from hancrf.crf.template import Shape
 from hancrf.interop.hanlp.char_table import normalise
 from hancrf.training.folded.alphabet import Alphabet
+from hancrf.training.lesson import FOLDS, Lesson
 
 # An occurrence's pattern is the sum of those that hold.
 ENDS_WORD, BEGINS_WORD, IS_CUT = 1, 2, 4
 WORD = BEGINS_WORD + ENDS_WORD
 PATTERNS = 8
 
-FOLDS = 10
+_NOT_COUNTED = PATTERNS  # in place of a pattern
 _SIGHTINGS_PER_ENTRY = 3  # what an entry of the user's lexicon is worth
 
 
@@ -61,22 +62,24 @@ class Statistics:
 
 
 class TrainingText:
-    """The corpus followed by the user's entries, normalised and padded."""
+    """A lesson followed by the user's entries, normalised and padded. Each symbol has a line."""
 
     def __init__(
-        self, corpus: Corpus, entries: Corpus, table: CharTable | None, reach: int
+        self, lesson: Lesson, entries: Corpus, table: CharTable | None, reach: int
     ) -> None:
+        corpus = lesson.text
         both = Corpus.concatenate([corpus, entries])
         symbols = normalise(both.characters, table)[:, np.newaxis]
         self.padded = PaddedText(symbols, both.starts, reach)
-        self.gap = 2 * reach
-        self.starts = corpus.starts + reach + self.gap * np.arange(len(corpus) + 1)
-        self.lines = int(self.starts[-1]) - reach
-        self.begins_word: Flags = np.ones(self.padded.symbols.shape[1], np.bool_)
-        self.begins_word[self.padded.positions] = both.begins_word
+        # A sentence's block is its lines together with its padding.
+        self._blocks = corpus.starts + 2 * reach * np.arange(len(corpus) + 1)
+        self.starts, self.stops = self._blocks[:-1] + reach, self._blocks[1:] - reach
+        self.lines = int(self._blocks[-1])
         self.alphabet = Alphabet(self.padded.numbered(((0, 0),)).grams[:, 0], table)
-        firsts = np.searchsorted(corpus.starts, np.linspace(0, corpus.starts[-1], FOLDS + 1))
-        self._fold_bounds = self.starts[firsts] - reach
+        self._begins_word: Flags = np.ones(self.padded.symbols.shape[1], np.bool_)
+        self._begins_word[self.padded.positions] = both.begins_word
+        self._is_uncounted = np.repeat(~lesson.is_counted, np.diff(self._blocks))
+        self._folds = lesson.folds
 
     def statistics(self, shape: Shape, only_in_words: bool) -> Statistics:
         """`only_in_words` keeps just the n-grams that some word holds whole."""
@@ -92,7 +95,8 @@ class TrainingText:
 
         sightings = np.empty(self.lines, np.int32)
         gram_of = np.zeros(self.lines + 1, np.int32)
-        found = _sight(ids, self._fold_bounds, np.zeros(len(grams), np.int32), sightings, gram_of)
+        latest = np.zeros(len(grams), np.int32)
+        found = _sight(ids, self._blocks, self._folds, latest, sightings, gram_of)
         gram_of = gram_of[: found * bool(len(grams))].copy()
         own = np.zeros((PATTERNS, found), np.int32)
         totals = np.zeros((PATTERNS, len(grams)), np.int32)
@@ -118,12 +122,14 @@ class TrainingText:
 
     def _patterns(self, shape: Shape) -> Bytes:
         rows = [row for row, _ in shape]
-        begins = self.begins_word.view(np.uint8)
+        begins = self._begins_word.view(np.uint8)
         is_cut = np.zeros_like(begins)
         for row in range(min(rows) + 1, max(rows) + 1):
             is_cut |= np.roll(begins, -row)
         first, after = np.roll(begins, -min(rows)), np.roll(begins, -max(rows) - 1)
-        return IS_CUT * is_cut + BEGINS_WORD * first + ENDS_WORD * after
+        patterns = IS_CUT * is_cut + BEGINS_WORD * first + ENDS_WORD * after
+        np.putmask(patterns[: self.lines], self._is_uncounted, _NOT_COUNTED)
+        return patterns
 
     def _with_likely(self, grams: Ids, shape: Shape) -> Ids:
         if shape[-1][0] != len(shape) - 1:
@@ -139,23 +145,29 @@ class TrainingText:
 
 
 @kernel
-def _sight(ids: Ids, fold_bounds: Offsets, latest: Ids, sightings: Ids, gram_of: Ids) -> int:
+def _sight(
+    ids: Ids, blocks: Offsets, folds: Bytes, latest: Ids, sightings: Ids, gram_of: Ids
+) -> int:
     count = 1
-    for fold in range(len(fold_bounds) - 1):
+    for fold in range(FOLDS):
         first = count
-        for line in range(fold_bounds[fold], fold_bounds[fold + 1]):
-            gram = ids[line]
-            if gram >= 0 and latest[gram] < first:
-                latest[gram], gram_of[count] = count, gram
-                count += 1
-            sightings[line] = latest[gram] if gram >= 0 else 0
+        for sentence in range(len(folds)):
+            if folds[sentence] != fold:
+                continue
+            for line in range(blocks[sentence], blocks[sentence + 1]):
+                gram = ids[line]
+                if gram >= 0 and latest[gram] < first:
+                    latest[gram], gram_of[count] = count, gram
+                    count += 1
+                sightings[line] = latest[gram] if gram >= 0 else 0
     return count
 
 
 @kernel
 def _count(sightings: Ids, patterns: Bytes, gram_of: Ids, own: Ids, totals: Ids) -> None:
     for line in range(len(sightings)):
-        own[patterns[line], sightings[line]] += 1
+        if patterns[line] != _NOT_COUNTED:
+            own[patterns[line], sightings[line]] += 1
     for pattern in range(len(own)):
         for sighting in range(1, len(gram_of)):
             totals[pattern, gram_of[sighting]] += own[pattern, sighting]

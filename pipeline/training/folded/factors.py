@@ -25,18 +25,37 @@ class Factor(NamedTuple):
     is_local: bool = False  # speaks only about the n-gram's own characters
 
 
-def _band(counts: Codes, edges: tuple[int, ...]) -> Codes:
+class _Field(NamedTuple):
+    """One part of a code."""
+
+    values: Codes  # from 0
+    limit: int  # all values are below it
+
+
+def _code(*fields: _Field) -> Codes:
+    """A different number for each combination of values, and 0 where all are 0."""
+    code = fields[0].values
+    for values, limit in fields[1:]:
+        code = code * limit + values
+    return code
+
+
+def _band(counts: Codes, edges: tuple[int, ...]) -> _Field:
     bands = np.searchsorted(edges, np.arange(edges[-1] + 1), "right").astype(np.int32)
-    return bands.take(counts, mode="clip")
+    return _Field(bands.take(counts, mode="clip"), len(edges) + 1)
 
 
-def _share(part: Codes, whole: Codes, steps: int) -> Codes:
+def _share(part: Codes, whole: Codes, steps: int) -> _Field:
     """0 for never, steps + 1 for always, and equal steps between."""
-    return (part > 0) + (steps * part / np.maximum(whole, 1)).astype(np.int32)
+    return _Field((part > 0) + (steps * part / np.maximum(whole, 1)).astype(np.int32), steps + 2)
 
 
-def _bits(flags: Codes) -> Codes:
-    return sum(row * np.int32(1 << bit) for bit, row in enumerate(flags))
+def _flags(*flags: Codes) -> _Field:
+    return _Field(sum(row * np.int32(1 << bit) for bit, row in enumerate(flags)), 1 << len(flags))
+
+
+def _class(of: Evidence, cell: int) -> _Field:
+    return _Field(of.classes[cell], CLASS_COUNT)
 
 
 def character_class(of: Evidence) -> Codes:
@@ -44,28 +63,28 @@ def character_class(of: Evidence) -> Codes:
 
 
 def character_rarity(of: Evidence) -> Codes:
-    return _band(of.seen, (1, 3, 10, 30, 100, 1000)) * CLASS_COUNT + of.classes[0]
+    return _code(_band(of.seen, (1, 3, 10, 30, 100, 1000)), _class(of, 0))
 
 
 def stands_alone(of: Evidence) -> Codes:
     """How often a character is a word."""
-    return _band(of.seen, (1, 3, 10, 50)) * 6 + _share(of.counts[WORD], of.seen, 4)
+    return _code(_band(of.seen, (1, 3, 10, 50)), _share(of.counts[WORD], of.seen, 4))
 
 
 def class_pair(of: Evidence) -> Codes:
-    first, second = of.classes
-    return (first * CLASS_COUNT + second) * ((first != OTHER) & (second != OTHER))
+    return _code(_class(of, 0), _class(of, 1)) * (of.classes != OTHER).all(axis=0)
 
 
 def class_and_character(of: Evidence) -> Codes:
     """The pair with every digit, every numeral and every letter taken as one."""
     count = len(INTERCHANGEABLE) + 1
-    first, second = np.where(of.classes < count, of.classes, 0)
-    left, right = of.alphabet.index_of(of.grams) + 1
-    return np.select(
-        [(first > 0) & (second > 0), first > 0, second > 0],
-        [first * count + second, (2 * right + 4) * count + first, (2 * left + 5) * count + second],
-    )
+    first, second = np.where(of.classes < count, of.classes, OTHER)
+    left, right = count + of.alphabet.index_of(of.grams)
+    is_first = first != OTHER
+    own_class = np.where(is_first, first, second)
+    partner = np.where(is_first, np.where(second != OTHER, second, right), left)
+    fields = _Field(partner, count + len(of.alphabet)), _flags(is_first), _Field(own_class, count)
+    return _code(*fields) * (own_class != OTHER)
 
 
 def doubled(of: Evidence) -> Codes:
@@ -74,41 +93,40 @@ def doubled(of: Evidence) -> Codes:
 
 def is_word(of: Evidence) -> Codes:
     """How often the n-gram is a word, and in what share of its occurrences."""
-    return _band(of.counts[WORD], _FINE) * 7 + _share(of.counts[WORD], of.seen, 5)
+    return _code(_band(of.counts[WORD], _FINE), _share(of.counts[WORD], of.seen, 5))
 
 
 def joined_or_cut(of: Evidence) -> Codes:
-    bands = _band(of.joined, _FINE) * 9 + _band(of.seen - of.joined, _FINE)
-    return 2 * bands + (of.counts[WORD] > 0)
+    bands = _band(of.joined, _FINE), _band(of.seen - of.joined, _FINE)
+    return _code(*bands, _flags(of.counts[WORD] > 0))
 
 
 def usual_patterns(of: Evidence) -> Codes:
-    return _bits(of.counts * PATTERNS > of.seen) * 5 + _band(of.seen, _COARSE)
+    return _code(_flags(*(of.counts * PATTERNS > of.seen)), _band(of.seen, _COARSE))
 
 
 def place_in_words(of: Evidence) -> Codes:
     """Whether the n-gram is, begins, ends or lies inside words, and how reliably."""
-    places = _bits(of.counts[:IS_CUT] > 0)
-    return (places * 5 + _band(of.joined, _COARSE)) * 4 + _share(of.joined, of.seen, 2)
-
-
-def _status(of: Evidence) -> Codes:
-    """Unseen, always cut, mostly a word, or mostly part of one."""
-    is_part = (of.joined > 0) & (2 * of.counts[WORD] <= of.joined)
-    return (of.seen > 0).astype(np.int32) + (of.joined > 0) + is_part
+    places = _flags(*(of.counts[:IS_CUT] > 0))
+    return _code(places, _band(of.joined, _COARSE), _share(of.joined, of.seen, 2))
 
 
 def _status_with(cell: int) -> Callable[[Evidence], Codes]:
     """A character in a known pair, which leaves the bare character's weights to new pairs."""
 
     def code(of: Evidence) -> Codes:
-        return (3 * of.alphabet.index_of(of.grams[cell]) + _status(of)) * (of.seen > 0)
+        is_part = (of.joined > 0) & (2 * of.counts[WORD] <= of.joined)
+        # Always cut, mostly a word, or mostly part of one.
+        status = _Field((of.joined > 0).astype(np.int32) + is_part, 3)
+        character = _Field(of.alphabet.index_of(of.grams[cell]), len(of.alphabet))
+        return (1 + _code(character, status)) * (of.seen > 0)
 
     return code
 
 
 def in_user_lexicon(of: Evidence) -> Codes:
-    return (4 * of.listed.astype(np.int32) + _band(of.seen, (4, 8, 30))) * (of.listed > 0)
+    places = _Field(of.listed.astype(np.int32), 1 << IS_CUT)
+    return _code(places, _band(of.seen, (4, 8, 30))) * (of.listed > 0)
 
 
 def factors_for(shape: Shape, has_lexicon: bool) -> list[Factor]:

@@ -6,12 +6,15 @@ from hancrf.evaluation import score_table
 from hancrf.evaluation.benchmark import Benchmark
 from hancrf.evaluation.results import evaluate
 from hancrf.evaluation.systems import System
+from hancrf.interop.provenance import Provenance, TrainingData
 
 GOLD = Corpus.of_spaced_text("绿茶 很 香")
 
 
 def trained_on(**training):
-    return System("m", lambda corpus: corpus, 0, {"preset": "standard", "training": training})
+    return System(
+        "m", lambda corpus: corpus, 0, Provenance("standard", training=TrainingData(**training))
+    )
 
 
 @pytest.fixture(scope="module")

@@ -12,6 +12,7 @@ from hancrf.evaluation.systems import System
 from hancrf.experiments.baselines import maximum_matching
 from hancrf.experiments.curves import learning_curve
 from hancrf.experiments.report import write_report
+from hancrf.interop.provenance import Provenance, TrainingData
 
 GOLD = Corpus.of_spaced_text("绿茶 很 好喝 吗\n茶 香\n绿茶 很 香 的 碧螺春")
 OUTPUT = Corpus.of_spaced_text("绿 茶 很好 喝 吗\n茶 香\n绿 茶 很香 的 碧螺 春")
@@ -57,7 +58,7 @@ def test_the_worst_sentences_come_first_and_right_ones_never():
 def test_corpus_text_and_names_stay_text(tmp_path):
     markup = ["<script>x()</script>", "<img/src=x>", "&amp;", "</td>", "$style"]
     gold = Corpus.of_sentences([["茶", word] for word in markup])
-    system = System("<u>m</u>", maximum_matching([]), 0, {"preset": "<u>"})
+    system = System("<u>m</u>", maximum_matching([]), 0, Provenance("<u>"))
     write_report(evaluate([system], Benchmark("<u>gold", gold, frozenset())), tmp_path / "r.html")
     page = Page(tmp_path / "r.html")
     assert {*markup, "<u>m</u>"} <= set(page.texts)
@@ -73,7 +74,7 @@ def test_the_curve_trains_on_nested_shares_of_the_system_s_own_corpus(tmp_path):
         seen.append(set(corpus.words()))
         return maximum_matching(seen[-1])
 
-    made_from = {"training": {"checksum": training.checksum()}}
+    made_from = Provenance(training=TrainingData(checksum=training.checksum()))
     system = System("m", retrain(training), 0, made_from, retrain=retrain)
     evaluation = evaluate([system], Benchmark("gold", training, training=training))
     curve = learning_curve(evaluation.results[0], evaluation.benchmark)

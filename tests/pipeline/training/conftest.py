@@ -1,13 +1,11 @@
 import pytest
 
-from hancrf.corpora.reading import read_corpus
+
+@pytest.fixture(scope="session")
+def text(pku98):
+    return pku98[0].take(slice(600))
 
 
 @pytest.fixture(scope="session")
-def text(golden):
-    return read_corpus(golden / "segmentation" / "train.txt")
-
-
-@pytest.fixture(scope="session")
-def gold(golden):
-    return read_corpus(golden / "segmentation" / "gold.txt")
+def gold(pku98):
+    return pku98[1].take(slice(400))

@@ -21,7 +21,7 @@ def f1(segmenter, gold):
 def with_varying_transitions(text, tmp_path_factory):
     path = tmp_path_factory.mktemp("templates") / "template"
     path.write_text("U0:%x[0,0]\nU1:%x[-1,0]%x[0,0]\nU2:%x[0,0]%x[1,0]\nUbias\nB1:%x[0,0]\nB")
-    return hancrf.train(text, template=path)
+    return hancrf.train(text, template=path, preset="classic")
 
 
 def test_a_sum_of_models_has_the_sum_of_their_scores(text, with_varying_transitions):

@@ -7,6 +7,7 @@ import hancrf
 from hancrf.corpora.corpus import Corpus
 from hancrf.evaluation.scoring import score
 from hancrf.interop.models import exported_size
+from hancrf.training.presets import PRESETS
 
 TINY = [["商品", "和", "服务"], ["和服", "很", "美"]]
 
@@ -62,16 +63,33 @@ def test_max_size_is_met_and_mostly_used(text, preset):
     assert 270_000 < exported_size(model) <= 300_000
 
 
-def test_dev_keeps_the_best_pass(text, gold):
+def ctrl_c_after(passes):
+    def press(step):
+        if step.done >= passes:
+            raise KeyboardInterrupt
+
+    return press
+
+
+def interrupted(*arguments, **options):
+    with pytest.raises(hancrf.Interrupted) as caught:
+        hancrf.train(*arguments, **options)
+    assert caught.value.segmenter.model.metadata["interrupted"]
+    return caught.value.segmenter
+
+
+@pytest.fixture(scope="module")
+def cut_after_two_passes(text, gold):
+    """A dev text on which the second pass is the best."""
+    return interrupted(text, progress=ctrl_c_after(2)).cut_corpus(gold)
+
+
+def test_dev_keeps_the_best_pass(text, cut_after_two_passes):
     lines = []
-    # Characters that stand alone: the less the model has learnt, the better it may do there.
-    dev = [list("".join(words)) for words in gold.take(slice(50))]
-    segmenter = hancrf.train(text, dev=dev, report=lines.append)
+    segmenter = hancrf.train(text, dev=cut_after_two_passes, report=lines.append)
     scores = [float(each) for each in re.findall(r"dev F1 ([0-9.]+)", "\n".join(lines))]
-    kept = f1(segmenter, Corpus.of_sentences(dev))
     assert len(scores) == 5
-    assert kept == pytest.approx(max(scores), abs=0.006)
-    assert scores[-1] < max(scores)
+    assert scores[-1] < scores[1] == f1(segmenter, cut_after_two_passes) == 100
 
 
 @pytest.mark.parametrize(
@@ -79,7 +97,7 @@ def test_dev_keeps_the_best_pass(text, gold):
     [
         "U0:%x[0,0]\nU1:%x[1,0]%x[0,0]\nU2:%x[-1,0]/%x[0,0]/%x[1,0]\nU3:%x[-1,0]\nB",
         "U0:%x[0,0]\nU1:%x[-1,0]\nU2:%x[0,0]%x[3,0]%x[2,0]\nU3:%x[0,0]%x[0,0]\nB",
-        "U0:%x[0,0]\nU0:%x[1,0]\nUbias\nB1:%x[0,0]\nB",
+        "U0:%x[0,0]\nU1:%x[-1,0]\nU2:%x[0,0]\nU3:%x[1,0]\nUbias\nB",
     ],
 )
 def test_own_templates(text, gold, templates, tmp_path):
@@ -89,15 +107,33 @@ def test_own_templates(text, gold, templates, tmp_path):
     assert f1(segmenter, gold) > 70
 
 
-def test_an_interruption_carries_the_model_so_far(text, gold):
-    def press_ctrl_c(step):
-        if step.done >= 2:
-            raise KeyboardInterrupt
+@pytest.mark.parametrize("preset", ["standard", "accurate"])
+def test_a_bias_beside_a_preset_s_templates_changes_no_cut(text, gold, preset, tmp_path):
+    templates = [template.text for template in PRESETS[preset].templates]
+    (tmp_path / "template").write_text("\n".join([*templates, "Ubias"]))
+    own = hancrf.train(text, preset=preset, template=tmp_path / "template")
+    assert list(own.cut_corpus(gold)) == list(hancrf.train(text, preset=preset).cut_corpus(gold))
 
-    with pytest.raises(hancrf.Interrupted) as caught:
-        hancrf.train(text, progress=press_ctrl_c)
-    assert caught.value.segmenter.model.metadata["interrupted"]
-    assert f1(caught.value.segmenter, gold) > 75
+
+@pytest.mark.parametrize("templates", ["U0:%x[0,0]\nU0:%x[1,0]\nB", "U0:%x[0,0]\nB1:%x[0,0]\nB"])
+def test_templates_that_cannot_be_folded_need_another_preset(templates, tmp_path):
+    (tmp_path / "template").write_text(templates)
+    with pytest.raises(hancrf.HancrfError, match="--preset classic"):
+        hancrf.train(TINY, template=tmp_path / "template")
+    classic = hancrf.train(TINY * 5, template=tmp_path / "template", preset="classic")
+    assert classic.segment("和服很美") == TINY[1]
+
+
+def test_an_interruption_keeps_the_best_pass_within_the_size(text, cut_after_two_passes):
+    lines, options = [], {"dev": cut_after_two_passes, "max_size": 600_000}
+    kept = interrupted(text, progress=ctrl_c_after(4.5), report=lines.append, **options)
+    assert lines[-2:] == ["stopped: interrupted", "kept pass 2, the best on the dev text"]
+    assert exported_size(kept.model) <= 600_000
+    assert same_weights(kept, hancrf.train(text, **options))
+
+
+def test_an_interruption_carries_the_model_so_far(text, gold):
+    assert f1(interrupted(text, progress=ctrl_c_after(1.5)), gold) > 75
 
 
 @pytest.mark.parametrize(
