@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import hancrf
-from hancrf.corpora.corpus import Corpus
 from hancrf.evaluation.scoring import score
 from hancrf.interop.models import exported_size
 from hancrf.training.presets import PRESETS
