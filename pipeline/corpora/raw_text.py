@@ -103,9 +103,9 @@ class _Census:
         han = is_han(points)
         is_space = (points == ord(" ")) | (points == ord("\u3000")) | (points == ord("\t"))
         self.characters += len(points)
-        self.han += np.count_nonzero(han)
-        self.kana += np.count_nonzero((points >= ord("ぁ")) & (points <= ord("ヺ")))
-        self.spaced_gaps += np.count_nonzero(han[:-2] & is_space[1:-1] & han[2:])
+        self.han += int(np.count_nonzero(han))
+        self.kana += int(np.count_nonzero((points >= ord("ぁ")) & (points <= ord("ヺ"))))
+        self.spaced_gaps += int(np.count_nonzero(han[:-2] & is_space[1:-1] & han[2:]))
 
     def __add__(self, other: "_Census") -> "_Census":
         return _Census(
