@@ -62,7 +62,7 @@ def main(folder):
     def readers(format):
         return (partial(read_corpus, write(folder / format, each, format)) for each in corpora)
 
-    print_table(["read_corpus", *sizes], ((FORMATS[each], readers(each)) for each in FORMATS))
+    print_table(["read_corpus", *sizes], ((FORMATS[each], readers(each)) for each in WRITERS))
 
     def word_reader(layout):
         entries = islice(cycle(read_words(named.words)), ENTRIES)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hancrf.cli.evaluate import Format, Words, show_evaluation
+from hancrf.cli.evaluate import Format, Words, WordsEncoding, show_evaluation
 from hancrf.cli.options import CharTableName, Encoding, ModelFile
 from hancrf.cli.printing import show
 from hancrf.cli.terminal import say
@@ -27,17 +27,18 @@ def compare(
     ] = False,
     format: Format = None,
     encoding: Encoding = "utf-8",
+    words_encoding: WordsEncoding = None,
     char_table: CharTableName = None,
 ) -> None:
     """Run a model in real HanLP and here. Exits with 1 if they cut any line differently."""
-    from hancrf.corpora.reading import is_segmented, read_file
-    from hancrf.corpora.word_lists import read_words
+    from hancrf.corpora.plausibility import is_segmented
+    from hancrf.corpora.reading import inspect_file
     from hancrf.evaluation.benchmark import Benchmark
     from hancrf.evaluation.results import evaluate
+    from hancrf.evaluation.scoring import read_known_words
     from hancrf.evaluation.systems import System
     from hancrf.experiments.agreement import cross_check
     from hancrf.experiments.reference_models import reference_systems
-    from hancrf.interop.files import read_text
     from hancrf.interop.hanlp.char_table import named_table
     from hancrf.interop.java.install import HanlpMissing
     from hancrf.interop.models import locate
@@ -45,25 +46,27 @@ def compare(
 
     text, others = _text_and_models(files, reference)
     segmenter = load(model, char_table, encoding)
-    known = None if words is None else read_words(words, encoding)
-    corpus = read_file(text, format, encoding)
+    known = None if words is None else read_known_words(words, words_encoding or encoding, say)
+    file = inspect_file(text, format, encoding)
+    corpus = file.corpus
     if not len(corpus):
         raise HancrfError(f"{text} is empty; give text, one sentence a line")
-    if format or is_segmented(corpus):
+    fault = file.fault() if is_segmented(corpus) else file.unsegmented()
+    if format or not fault:
         gold, lines = corpus, [(corpus.place(at), each) for at, each in enumerate(corpus.texts())]
     elif reference:
-        raise HancrfError(f"{text} is not segmented; --reference needs a gold to score against")
+        raise HancrfError(f"--reference needs a gold to score against, but {fault}")
     else:
-        numbered = enumerate(read_text(text, encoding).split("\n"), 1)
+        numbered = enumerate(file.text.split("\n"), 1)
         gold, lines = None, [(f"line {number}", line) for number, line in numbered if line]
     if reference:
-        benchmark = Benchmark(str(text), corpus, None if known is None else frozenset(known))
+        benchmark = Benchmark(str(text), corpus, known)
         own = System.of_segmenter(str(model), segmenter, size=locate(model).stat().st_size)
         show_evaluation(evaluate([own, *reference_systems(others, benchmark, encoding)], benchmark))
         print()
     table = None if char_table is None else named_table(char_table)
     try:
-        agreement = cross_check(segmenter, model, lines, gold, known or [], table)
+        agreement = cross_check(segmenter, model, lines, gold, sorted(known or []), table)
     except HanlpMissing as error:
         if not reference:
             raise

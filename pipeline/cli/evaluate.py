@@ -31,13 +31,20 @@ CorpusName = Annotated[
 Words = Annotated[
     str | None, typer.Option(metavar="FILE", help="The known words; any other is OOV.")
 ]
+WordsEncoding = Annotated[
+    str | None, typer.Option(metavar="ENCODING", help="That of --words. Default: --encoding.")
+]
 Training = Annotated[
     str | None,
     typer.Option("--train", metavar="FILE", help="The training corpus; also the default --words."),
 ]
 Format = Annotated[
     str | None,
-    typer.Option(metavar="words|pos|bmes|conllu", help="Default: decided for each file."),
+    typer.Option(
+        metavar="LAYOUT",
+        help="words, slashes, pos, labels, bmes, rows, conllu, jsonl or csv. "
+        "Default: decided for each file.",
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print everything as JSON.")]
 ReportFile = Annotated[
@@ -58,12 +65,15 @@ def evaluate(
     report: ReportFile = None,
     format: Format = None,
     encoding: Encoding = "utf-8",
+    words_encoding: WordsEncoding = None,
     char_table: CharTableName = None,
 ) -> None:
     """Score models against a gold. The last line is CWSEvaluator's."""
     from hancrf.evaluation.systems import System
 
-    benchmark = _benchmark(models, gold, corpus, words, training, report, format, encoding)
+    benchmark = _benchmark(
+        models, gold, corpus, words, training, report, format, encoding, words_encoding
+    )
     systems = [System.of_file(model, char_table, safeguards, encoding=encoding) for model in models]
     evaluation = _evaluate(systems, benchmark, as_json, report)
     if not as_json:
@@ -80,6 +90,7 @@ def baselines(
     report: ReportFile = None,
     format: Format = None,
     encoding: Encoding = "utf-8",
+    words_encoding: WordsEncoding = None,
     char_table: CharTableName = None,
 ) -> None:
     """Set a CRF beside maximum matching, an HMM and a perceptron trained on the same data.
@@ -90,7 +101,9 @@ def baselines(
     from hancrf.experiments import baselines
     from hancrf.training.trainer import train
 
-    benchmark = _benchmark(models or [], gold, corpus, words, training, report, format, encoding)
+    benchmark = _benchmark(
+        models or [], gold, corpus, words, training, report, format, encoding, words_encoding
+    )
     if benchmark.training is None:
         raise HancrfError("baselines need a training corpus; give --train FILE or --corpus NAME")
     systems = [System.of_file(model, char_table, encoding=encoding) for model in models or []]
@@ -110,12 +123,21 @@ def score(
     as_json: AsJson = False,
     format: Format = None,
     encoding: Encoding = "utf-8",
+    output_encoding: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ENCODING", help="That of OUTPUT; `segment` writes utf-8. Default: --encoding."
+        ),
+    ] = None,
+    words_encoding: WordsEncoding = None,
 ) -> None:
     """Score any segmenter's output, and print CWSEvaluator's line."""
     from hancrf.evaluation.scoring import score_files
     from hancrf.evaluation.significance import f1_interval
 
-    scored = score_files(gold, output, words, encoding, format, say)
+    scored = score_files(
+        gold, output, words, encoding, format, say, output_encoding, words_encoding
+    )
     if places := scored.other_text:
         named = ", ".join(places[:_PLACES_NAMED]) + (", …" if places[_PLACES_NAMED:] else "")
         say(f"hancrf: warning: other text than the gold's in {output}, {named}")
@@ -143,6 +165,7 @@ def _benchmark(
     report: Path | None,
     format: str | None,
     encoding: str,
+    words_encoding: str | None,
 ) -> "Benchmark":
     from hancrf.evaluation.benchmark import Benchmark
     from hancrf.interop.files import check_output
@@ -153,15 +176,15 @@ def _benchmark(
     for model in models:
         detect_format(model)  # a mistyped name must not wait for a download
     if corpus:
-        benchmark = Benchmark.named(corpus)
+        benchmark = Benchmark.named(corpus, say)
     elif gold:
-        benchmark = Benchmark.of_files(gold, words, training, format, encoding, say)
+        benchmark = Benchmark.of_files(gold, words, training, format, encoding, say, words_encoding)
     else:
         raise HancrfError("nothing to score against; give a GOLD file or --corpus NAME")
     if report:
         named = benchmark.corpus
         inputs = (named.gold, named.words, named.train) if named else (gold, words, training)
-        check_output(report, *map(locate, models), *(path for path in inputs if path))
+        check_output(report, *models, *map(locate, models), *(path for path in inputs if path))
     return benchmark
 
 

@@ -2,29 +2,84 @@
 
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from hancrf.corpora import records, tagged, token_rows
 from hancrf.corpora.corpus import Corpus
-from hancrf.corpora.tagged import first_tagged_line, read_tagged, tag_separator
-from hancrf.corpora.token_rows import is_bmes, is_conllu, read_bmes, read_conllu
+from hancrf.corpora.lines import bad_line, line_of, sample_lines, shown
+from hancrf.corpora.plausibility import find_markup, is_segmented
 from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.files import STANDARD_STREAM, PathLike, display_name, read_text
 
 FORMATS = {
     "words": "space-separated words",
+    "slashes": "slash-separated words",
     "pos": "word/POS tokens",
+    "labels": "character/BMES tokens",
     "bmes": "BMES columns",
+    "rows": "word and POS columns",
     "conllu": "CoNLL-U",
+    "jsonl": "JSON Lines",
+    "csv": "a table with a header",
+}
+_READERS: dict[str, Callable[[str, str], Corpus]] = {
+    "words": lambda text, _: Corpus.of_spaced_text(text),
+    "slashes": tagged.read_slashed,
+    "pos": tagged.read_tagged,
+    "labels": tagged.read_labelled,
+    "bmes": token_rows.read_bmes,
+    "rows": token_rows.read_word_rows,
+    "conllu": token_rows.read_conllu,
+    "jsonl": records.read_json_lines,
 }
 
 Report = Callable[[str], None]
 
-_SAMPLE_PLACES = 8
-_SAMPLE_LENGTH = 1000
-_LONG_WORD = 10
 _TOO_SHORT_TO_JUDGE = 20
+_NOT_SEGMENTED = "give one sentence a line, with spaces between its words"
+
+
+@dataclass(frozen=True, eq=False)
+class CorpusFile:
+    """What was read from a file, however few or long its words are."""
+
+    name: str
+    text: str
+    corpus: Corpus
+    format: str
+    format_was_given: bool
+
+    def fault(self) -> HancrfError | None:
+        """Why this is not segmented text, with a line that shows it."""
+        if len(self.corpus.characters) > _TOO_SHORT_TO_JUDGE and not is_segmented(self.corpus):
+            return self.unsegmented()
+        if not len(self.corpus) or (self.format_was_given and self.format == "words"):
+            return None
+        spaced = self.text if self.format == "words" else ""
+        if markup := find_markup(self.corpus, spaced, self.format_was_given):
+            sentence, reason = markup
+            way_out = "words" if self.format_was_given or self.format == "csv" else self.format
+            return HancrfError(
+                f"{self.name}, {self.corpus.place(sentence)}: read as {FORMATS[self.format]}, "
+                f"this file has {reason}: {self._shown(sentence)}; {_NOT_SEGMENTED}, "
+                f"or set --format {way_out} if that is all text"
+            )
+        return None
+
+    def unsegmented(self) -> HancrfError:
+        longest = int(np.diff(self.corpus.starts[:10]).argmax())  # not a title
+        return HancrfError(
+            f"{self.name} is not segmented ({self.corpus.place(longest)}: "
+            f"{self._shown(longest)}); {_NOT_SEGMENTED}"
+        )
+
+    def _shown(self, sentence: int) -> str:
+        if self.corpus.line_numbers is None:
+            return shown(self.corpus.take(slice(sentence, sentence + 1)).spaced_text())
+        return shown(line_of(self.text, self.corpus.line_numbers[sentence]))
 
 
 def read_corpus(
@@ -35,60 +90,54 @@ def read_corpus(
 ) -> Corpus:
     """Segmented text to train on or score against. `report` is told each file's format."""
     paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    names = ", ".join(map(display_name, paths)) or "the corpus"
-    parts = [Corpus.of_spaced_text("")] if not paths else []
-    for path in [file for named in paths for file in files_of(named)]:
-        parts.append(read_file(path, format, encoding, report))
-        if len(parts[-1].characters) > _TOO_SHORT_TO_JUDGE:
-            check_segmented(parts[-1], display_name(path))
+    files = [file for named in paths for file in files_of(named)]
+    parts = [] if files else [Corpus.of_spaced_text("")]
+    for path in files:
+        file = inspect_file(path, format, encoding, report)
+        if fault := file.fault():
+            raise fault
+        parts.append(file.corpus)
     corpus = Corpus.concatenate(parts)
-    if len(parts) > 1 or len(corpus.characters) <= _TOO_SHORT_TO_JUDGE:
-        check_segmented(corpus, names)
+    if len(files) > 1 or not len(corpus):
+        check_segmented(corpus, ", ".join(map(display_name, paths)) or "the corpus")
+    elif len(corpus.characters) <= _TOO_SHORT_TO_JUDGE and not is_segmented(corpus):
+        raise file.unsegmented()
     return corpus
 
 
 def read_file(
     path: PathLike, format: str | None = None, encoding: str = "utf-8", report: Report | None = None
 ) -> Corpus:
-    """One file's words, however few or long they are."""
+    """One file's words, plausible or not."""
+    return inspect_file(path, format, encoding, report).corpus
+
+
+def inspect_file(
+    path: PathLike, format: str | None = None, encoding: str = "utf-8", report: Report | None = None
+) -> CorpusFile:
     if format is not None and format not in FORMATS:
         raise HancrfError(f"unknown --format {format!r}; choose from {', '.join(FORMATS)}")
     # Files joined end to end have byte-order marks in the middle.
     name, text = display_name(path), read_text(path, encoding).replace("\ufeff", "")
-    format = format or _detect_format(text, name)
-    if format == "pos":
-        corpus = read_tagged(text, tag_separator(_sample(text)) or "/")
-    elif format == "bmes":
-        corpus = read_bmes(text, name)
-    elif format == "conllu":
-        corpus = read_conllu(text, name)
-    else:
-        corpus = Corpus.of_spaced_text(text)
+    chosen = format or _detect_format(text, name)
+    words, layout = text, chosen
+    if chosen == "csv":
+        words = records.text_column(text, name)
+        layout = _detect_tokens(words, name)
+    if layout == "words" and format != "words" and tagged.has_notes(words):
+        words = tagged.without_notes(words)
+    corpus = _READERS[layout](words, name)
     if report:
-        words = np.count_nonzero(corpus.begins_word)
-        report(f"{name}: {FORMATS[format]}, {len(corpus):,} sentences, {words:,} words")
-    return corpus
-
-
-def is_segmented(corpus: Corpus) -> bool:
-    """False if no line has two words, or if most of the text is in implausibly long words."""
-    if np.count_nonzero(corpus.begins_word) == len(corpus):
-        return False
-    bounds = corpus.word_bounds()
-    lengths = np.diff(bounds)
-    long = np.flatnonzero(lengths > _LONG_WORD)
-    # Latin words and addresses may be long.
-    ends = np.maximum(corpus.characters[bounds[long]], corpus.characters[bounds[long + 1] - 1])
-    return bool(2 * lengths[long[ends >= 0x2000]].sum() <= len(corpus.characters))
+        count = np.count_nonzero(corpus.begins_word)
+        report(f"{name}: {FORMATS[chosen]}, {len(corpus):,} sentences, {count:,} words")
+    return CorpusFile(name, text, corpus, chosen, format is not None)
 
 
 def check_segmented(corpus: Corpus, name: str) -> None:
     if not len(corpus):
         raise HancrfError(f"{name} is empty; give segmented text, one sentence a line")
     if not is_segmented(corpus):
-        raise HancrfError(
-            f"{name} is not segmented; give one sentence a line, with spaces between its words"
-        )
+        raise HancrfError(f"{name} is not segmented; {_NOT_SEGMENTED}")
 
 
 def files_of(path: PathLike) -> list[PathLike]:
@@ -106,28 +155,28 @@ def files_of(path: PathLike) -> list[PathLike]:
 
 
 def _detect_format(text: str, name: str) -> str:
-    sample = _sample(text)
-    lines = [line for line in sample.split("\n") if line.strip()]
-    if is_conllu(lines):
+    lines = sample_lines(text)
+    if records.is_json(text):
+        return "jsonl"
+    if token_rows.is_conllu(lines):
         return "conllu"
-    if is_bmes(lines):
+    if records.find_header(text):
+        return "csv"
+    if token_rows.is_bmes(lines):
         return "bmes"
-    if tag_separator(sample):
-        return "pos"
-    if line := first_tagged_line(text):
-        raise HancrfError(
-            f"{name}, line {line}: word/POS tokens among plain words; "
-            "set --format pos to drop the tags, or --format words to keep them as text"
-        )
+    if token_rows.is_word_rows(lines):
+        return "rows"
+    return _detect_tokens(text, name)
+
+
+def _detect_tokens(text: str, name: str) -> str:
+    """The format of a text with a sentence on each line."""
+    lines = sample_lines(text)
+    if tagged.tag_separator(lines):
+        return "labels" if tagged.is_labelled(lines) else "pos"
+    if tagged.is_slashed(lines):
+        return "slashes"
+    if number := tagged.first_tagged_line(text):
+        mend = "set --format pos to drop the tags, or --format words to keep them as text"
+        raise bad_line(name, text, number, "word/POS tokens among plain words", mend)
     return "words"
-
-
-def _sample(text: str) -> str:
-    """A few lines from each of several places, so that a header does not decide the format."""
-    if len(text) <= _SAMPLE_PLACES * _SAMPLE_LENGTH:
-        return text
-    pieces = []
-    for start in range(0, len(text), len(text) // _SAMPLE_PLACES + 1):
-        lines = text[start : start + _SAMPLE_LENGTH].split("\n")
-        pieces += lines[1:-1] or lines
-    return "\n".join(pieces)

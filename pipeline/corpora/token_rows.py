@@ -1,96 +1,158 @@
-"""Corpora with a token a line: BMES columns, and CoNLL-U."""
+"""Corpora with a token a line: BMES columns, words with their tags, and CoNLL-U."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus, positions_in
+from hancrf.corpora.labels import LABEL, NO_LABEL, SPAN_LABEL, letters_of, word_beginnings
+from hancrf.corpora.lines import bad_line, is_most, line_of, sample_lines
+from hancrf.crf.support.arrays import Flags, Offsets, text_of
 from hancrf.crf.support.errors import HancrfError
 
-_LABELLED_ROW = re.compile(r"\s*\S\s+(?:\S+\s+)*?[BMESIObmesio](?:[-_][A-Za-z]+)?\s*")
+_LABELLED_ROW = re.compile(rf"\s*(?:[0-9]+\s+)?\S\s+(?:\S+\s+)*?{LABEL}\s*")
 _LABEL_ANYWHERE = re.compile(r'(?<![^\s"])([BMES])(?![^\s"])')
 _LONGEST_ROW = 200
-_LABELS = np.array([ord(label) for label in "BMESI"])
-_CONLLU_ROW = re.compile(r"\s*[0-9]+(?:[-.][0-9]+)?(?:\s+\S+){5,}\s+[!-~]+\s+[!-~]+\s+\S+\s*")
-_CONLLU_WORD = re.compile(r"\n[^\S\n]*(?:(1)|[0-9]+)(?:\t([^\t\n]+)\t|[^\S\n]+(\S+))")
+_TAG = r"(?:[a-z]{1,5}[0-9]?|[A-Z][a-z]{1,2}|[A-Z][-_A-Z]*[0-9]?)"
+_TAGGED_ROW = re.compile(rf"\s*(?:[0-9]+\s+)?(\S+)(?:\s+{_TAG})+\s*")
+_HEADER_OR_COMMENT = re.compile(r"\n(?:# .*[=:].*|(?i:(?:word|token|form)\s(?:pos|tag))(?=\n))")
+_OUTSIDE_SPANS = re.compile(r"[^\S\n](O)[^\S\n]*$", re.MULTILINE)
+_HEAD_LENGTH = 20_000
+_ENOUGH_TO_REPEAT = 300
+_CONLLU_ROW = re.compile(r"\s*[0-9]+(?:[-.][0-9]+)?(?:\s+\S+){5}\s+(?:[0-9]+|_|\S+=\S+)\s+\S")
 _NOT_CONLLU = re.compile(r"\n(?![^\S\n]*(?:[0-9][-.0-9]*[^\S\n]+\S+[^\S\n]+\S|#|\n|$))")
+_CONLLU_ID = re.compile(r"\n[^\S\n]*([0-9]+)\s")
 
 
 def is_bmes(lines: list[str]) -> bool:
     """Also true of labels in the wrong column, which must not be taken for words."""
     rows = [line for line in lines if len(line) < _LONGEST_ROW]
-    if 2 * sum(bool(_LABELLED_ROW.fullmatch(row)) for row in rows) > len(lines):
-        return True
+    # A sentence may end in a label too, but sentences differ in length.
+    widths = Counter(len(row.split()) for row in rows if _LABELLED_ROW.fullmatch(row))
+    if is_most(sum(count for _, count in widths.most_common(2)), len(lines)):
+        # Many words are one character long, and b, m, e and s are also parts of speech.
+        return widths.total() > 0.8 * len(lines) or not _has_long_words(rows)
     labels = [match[1] for match in map(_LABEL_ANYWHERE.search, rows) if match]
     return len(labels) > 0.9 * len(lines) and {"B", "E"} <= set(labels)
 
 
+def is_word_rows(lines: list[str]) -> bool:
+    words = _tagged_words(lines)
+    is_one_sentence = len(set(lines)) == 1 and "\t" not in lines[0]
+    return len(words) > 0.7 * len(lines) and not "".join(words).isascii() and not is_one_sentence
+
+
+def _tagged_words(lines: list[str]) -> list[str]:
+    rows = (line for line in lines if len(line) < _LONGEST_ROW)
+    return [match[1] for match in map(_TAGGED_ROW.fullmatch, rows) if match]
+
+
+def _has_long_words(lines: list[str]) -> bool:
+    return any(len(word) > 1 and not word.isascii() for word in _tagged_words(lines))
+
+
+def _are_numbered(lines: list[str]) -> bool:
+    numbered = [row for row in map(str.split, lines) if row[0].isdecimal()]
+    is_wide = is_most(sum(len(row) > 2 for row in numbered), len(lines))
+    return is_wide and len(numbered) > 0.9 * len(lines)
+
+
 def is_conllu(lines: list[str]) -> bool:
     rows = [line for line in lines if not line.lstrip().startswith("#")]
-    matching = sum(_is_conllu_row(row) for row in rows)
-    return 2 * matching > len(rows)
+    # Numbered sentences also start with a number, but their fourth word is text.
+    matching = [row.split() for row in rows if _CONLLU_ROW.match(row)]
+    return is_most(sum(row[3].isascii() or "_" in row for row in matching), len(rows))
 
 
-def _is_conllu_row(row: str) -> bool:
-    # Numbered sentences also start with a number, but their fourth and seventh words are text.
-    return bool(_CONLLU_ROW.fullmatch(row)) and (row.split()[3] + row.split()[6]).isascii()
+class _Rows:
+    """A token in the first column, or after a running number, and its label or tag in the last."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self._text, self._name = text, name
+        fields, lines = Corpus.of_spaced_text(text), sample_lines(text)
+        assert fields.line_numbers is not None
+        self.characters, self.line_numbers = fields.characters, fields.line_numbers
+        bounds, firsts = fields.word_bounds(), fields.first_words()
+        column = int(_are_numbered(lines))
+        self.has_token: Flags = np.diff(firsts) > column + 1
+        self.last_starts, self.last_stops = bounds.take(firsts[1:] - 1), fields.starts[1:]
+        self._starts = bounds.take(firsts[:-1] + column)
+        self._lengths = bounds.take(firsts[:-1] + column + 1, mode="clip") - self._starts
+
+    def refusal(self, row: int, fault: str, mend: str) -> HancrfError:
+        last = text_of(self.characters[self.last_starts[row] : self.last_stops[row]])
+        number = int(self.line_numbers[row])
+        return bad_line(self._name, self._text, number, f"{last[:20]!r} {fault}", mend)
+
+    def corpus(self, begins_word: Flags) -> Corpus:
+        # A blank line ends no sentence inside a word, or if every row is followed by one.
+        gaps = np.diff(self.line_numbers)
+        begins_sentence = begins_word.copy()
+        begins_sentence[1:] &= gaps > gaps.min(initial=2)
+        starts, lengths = self._starts, self._lengths
+        positions = starts if (lengths == 1).all() else positions_in(starts, lengths)
+        token_starts: Offsets = np.cumsum(lengths) - lengths
+        begins = np.zeros(len(positions), np.bool_)
+        begins[token_starts] = begins_word
+        corpus = Corpus(
+            self.characters.take(positions),
+            begins,
+            np.append(token_starts[begins_sentence], len(positions)),
+            self.line_numbers[begins_sentence],
+        )
+        return corpus if self.has_token.all() else corpus.keep(np.repeat(self.has_token, lengths))
 
 
 def read_bmes(text: str, name: str) -> Corpus:
-    """The first column is the character and the last its label. A blank line ends a sentence."""
-    rows = Corpus.of_spaced_text(text)
-    assert rows.line_numbers is not None
-    bounds, fields = rows.word_bounds(), rows.first_words()
-    label_starts = bounds.take(fields[1:] - 1)
-    labels = rows.characters.take(label_starts) & ~0x20  # upper case
-    after_letter = rows.characters.take(label_starts + 1, mode="clip")
-    is_label = np.isin(labels, _LABELS) & (
-        (label_starts + 1 == rows.starts[1:])
-        | (after_letter == ord("-"))
-        | (after_letter == ord("_"))
-    )
-    if not is_label.all():
-        row = int(is_label.argmin())
-        label = next(iter(rows.take(slice(row, row + 1))))[-1]
-        raise HancrfError(
-            f"{name}, {rows.place(row)}: {label[:20]!r} is not a label; "
-            "each row of BMES columns ends in B, M, E or S"
-        )
+    """A character and its label on each row. A blank line ends a sentence."""
+    rows = _Rows(text, name)
+    letters = letters_of(rows.characters, rows.last_starts, rows.last_stops)
+    if (letters == NO_LABEL).any():
+        mend = "each row of BMES columns ends in B, M, E or S"
+        raise rows.refusal(int(letters.argmin()), "is not a label", mend)
+    refuse_spans(text, name)
     # A row with only a label stands for a space, which separates words and is no text.
-    is_space = np.diff(fields) == 1
-    begins_word = is_space | (labels == ord("B")) | (labels == ord("S"))
-    begins_word[1:] |= ((labels == ord("E")) | (labels == ord("S")) | is_space)[:-1]
-    begins_word[:1] = True
-    # A blank line ends no sentence inside a word, or if every row is followed by one.
-    gaps = np.diff(rows.line_numbers)
-    begins_sentence = begins_word.copy()
-    begins_sentence[1:] &= gaps > gaps.min(initial=2)
+    letters[~rows.has_token] = ord("S")
+    return rows.corpus(word_beginnings(letters))
 
-    lengths = bounds.take(fields[:-1] + 1) - rows.starts[:-1]
-    positions = (
-        rows.starts[:-1] if (lengths == 1).all() else positions_in(rows.starts[:-1], lengths)
-    )
-    token_starts = np.cumsum(lengths) - lengths
-    begins = np.zeros(len(positions), np.bool_)
-    begins[token_starts] = begins_word
-    corpus = Corpus(
-        rows.characters.take(positions),
-        begins,
-        np.append(token_starts[begins_sentence], len(positions)),
-        rows.line_numbers[begins_sentence],
-    )
-    return corpus.keep(np.repeat(~is_space, lengths)) if is_space.any() else corpus
+
+def read_word_rows(text: str, name: str) -> Corpus:
+    """A word and its tag on each row. A blank line ends a sentence."""
+    refuse_spans(text, name)
+    rows = _Rows(_HEADER_OR_COMMENT.sub("\n", "\n" + text)[1:], name)
+    if not len(rows.line_numbers):
+        return Corpus.of_spaced_text("")
+    is_tagged = rows.has_token & (rows.characters.take(rows.last_starts) < 0x3400)
+    is_tagged[0] &= bool(_TAGGED_ROW.fullmatch(line_of(text, rows.line_numbers[0])))  # a title
+    if not is_tagged.all():
+        mend = "give each row a word and its tag, or set --format"
+        raise rows.refusal(int(is_tagged.argmin()), "is not a word's tag", mend)
+    corpus = rows.corpus(is_tagged)
+    if len(corpus) == 1:
+        words = corpus.words()[:_ENOUGH_TO_REPEAT]
+        if len(set(words)) > 0.95 * _ENOUGH_TO_REPEAT:
+            fault, mend = "a list of words, not running text", "give sentences"
+            raise bad_line(name, text, int(rows.line_numbers[0]), fault, mend)
+    return corpus
+
+
+def refuse_spans(text: str, name: str) -> None:
+    head = text[:_HEAD_LENGTH].rpartition("\n")[0] if len(text) > _HEAD_LENGTH else text
+    if match := SPAN_LABEL.search(head) or _OUTSIDE_SPANS.search(head):
+        number = text.count("\n", 0, match.start()) + 1
+        fault = f"{match[0].strip()[:20]!r} labels entities or chunks, not words"
+        raise bad_line(name, text, number, fault, "give a corpus that marks every word")
 
 
 def read_conllu(text: str, name: str) -> Corpus:
     """The FORM of each word. Ranges such as 1-2 and empty nodes such as 1.1 are not words."""
     text = "\n" + text
     if stray := _NOT_CONLLU.search(text):
-        number = text.count("\n", 0, stray.end())
-        raise HancrfError(
-            f"{name}, line {number}: not a CoNLL-U row or comment; mend it, or set --format"
-        )
-    words = _CONLLU_WORD.findall(text)
+        number, fault = text.count("\n", 0, stray.end()), "not a CoNLL-U row or comment"
+        raise bad_line(name, text[1:], number, fault, "mend it, or set --format")
+    first_id = 0 if (row := _CONLLU_ID.search(text)) and row[1] == "0" else 1
+    words = re.findall(rf"\n[^\S\n]*(?:({first_id})|[0-9]+)(?:\t([^\t\n]+)\t|[^\S\n]+(\S+))", text)
     spaced = "".join(
         [("\n" if first else " ") + tabbed + spaced for first, tabbed, spaced in words]
     )

@@ -10,6 +10,7 @@ from hancrf.corpora.reading import Report, read_corpus
 from hancrf.corpora.word_lists import read_words
 from hancrf.downloads.bakeoff import TRACKS
 from hancrf.downloads.catalogue import NamedCorpus, prepare
+from hancrf.evaluation.scoring import read_known_words
 from hancrf.interop.files import PathLike, display_name
 
 
@@ -30,20 +31,22 @@ class Benchmark:
         format: str | None = None,
         encoding: str = "utf-8",
         report: Report | None = None,
+        words_encoding: str | None = None,
     ) -> Benchmark:
         """With no word list, the training corpus's words are the known ones."""
         gold_corpus = read_corpus(gold, format, encoding, report)
         trained_on = None if training is None else read_corpus(training, format, encoding, report)
+        known: frozenset[str] | None
         if words is not None:
-            known: frozenset[str] | None = frozenset(read_words(words, encoding))
+            known = read_known_words(words, words_encoding or encoding, report)
         else:
             known = None if trained_on is None else frozenset(trained_on.words())
         return cls(display_name(gold), gold_corpus, known, trained_on)
 
     @classmethod
-    def named(cls, name: str) -> Benchmark:
+    def named(cls, name: str, report: Report | None = None) -> Benchmark:
         corpus = prepare(name)
-        gold, words = read_corpus(corpus.gold), frozenset(read_words(corpus.words))
+        gold, words = read_corpus(corpus.gold), frozenset(read_words(corpus.words, report=report))
         return cls(corpus.title, gold, words, read_corpus(corpus.train), corpus)
 
     @cached_property

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import codecs
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
@@ -138,16 +140,39 @@ def score_files(
     encoding: str = "utf-8",
     format: str | None = None,
     report: Report | None = None,
+    output_encoding: str | None = None,
+    words_encoding: str | None = None,
 ) -> Score:
-    """Score any segmenter's output file. `format` is the gold's."""
+    """Score any segmenter's output file. `format` is the gold's, and `encoding` the default."""
     if gold == output == STANDARD_STREAM:
         raise HancrfError("the gold and the output cannot both be standard input; name a file")
-    return score(
-        read_corpus(gold, format, encoding, report),
-        read_file(output, format if format == "words" else None, encoding, report),
-        None if words is None else read_words(words, encoding),
-        (display_name(gold), display_name(output)),
-    )
+    expected = read_corpus(gold, format, encoding, report)
+    with _encoding_set_by("--output-encoding"):
+        output_format = format if format == "words" else None
+        found = read_file(output, output_format, output_encoding or encoding, report)
+    known = None if words is None else read_known_words(words, words_encoding or encoding, report)
+    try:
+        return score(expected, found, known, (display_name(gold), display_name(output)))
+    except HancrfError as error:
+        if output_encoding or codecs.lookup(encoding).name == "utf-8":
+            raise
+        # UTF-8 may also be valid GB18030, of other text.
+        raise HancrfError(f"{error}; or, if it is UTF-8, set --output-encoding utf-8") from error
+
+
+def read_known_words(path: PathLike, encoding: str, report: Report | None) -> frozenset[str]:
+    with _encoding_set_by("--words-encoding"):
+        return frozenset(read_words(path, encoding, report))
+
+
+@contextmanager
+def _encoding_set_by(option: str) -> Iterator[None]:
+    """Make an error about a file's encoding name the option that sets it for that file alone."""
+    try:
+        yield
+    except HancrfError as error:
+        message = str(error).replace("--encoding, such as ", f"{option}, such as utf-8, ")
+        raise HancrfError(message.replace("--encoding", option)) from error
 
 
 def _percent(part: int, whole: int) -> float:

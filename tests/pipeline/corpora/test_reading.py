@@ -37,6 +37,12 @@ TEXTS = {
     "19980101-01-001-002/m 车速/n 约/d 60/m km/h/q 左右/m\n",
     "BMES columns": as_bmes(SENTENCES),
     "CoNLL-U": as_conllu(SENTENCES),
+    "slash-separated words": "".join(" / ".join(words) + "\n" for words in SENTENCES),
+    "character/BMES tokens": "".join(
+        " ".join(as_bmes([words]).replace("\t", "/").split()) + "\n" for words in SENTENCES
+    ),
+    "word and POS columns": "".join("\tNN\n".join(words) + "\tNN\n\n" for words in SENTENCES),
+    "a table with a header": "id,text\n1,中央 电台 说 铁观音 香\n2,车速 约 60 km/h 左右\n",
 }
 SAVED_AS = {
     "clean": lambda text: text,
@@ -77,7 +83,8 @@ def test_every_format_gives_the_same_corpus_however_it_was_saved(write, format, 
 
 @pytest.mark.parametrize("format", TEXTS)
 def test_a_file_too_long_to_inspect_whole_is_recognised(write, format):
-    assert list(read_corpus(write(TEXTS[format] * 2000))) == SENTENCES * 2000
+    _, header, rows = TEXTS[format].rpartition("id,text\n")
+    assert list(read_corpus(write(header + rows * 2000))) == SENTENCES * 2000
 
 
 @pytest.mark.parametrize(
@@ -96,6 +103,37 @@ def test_a_file_too_long_to_inspect_whole_is_recognised(write, format):
         ("绿茶/n 1/3 很 香/a 啊/y", "绿茶 1/3 很 香 啊"),
         ("𠮷 B-SEG\n祥 E-SEG\n\u3000 S\n茶 x s", "𠮷祥 茶"),
         ("绿 b\n茶 i\n香 b\n3.5 S", "绿茶 香 3.5"),
+        ("桌子/n 上{shang5}/f 当时{dang1shi2}/t {/w", "桌子 上 当时 {"),
+        ("19980301-01-001-001 桌子/n 上/f", "桌子 上"),
+        ("19980301-01-001-001 桌子 上{shang5} 19980301-01-001-002 有 茶", "桌子 上 有 茶"),
+        ("桌子 上 19980301-01-001-002", "桌子 上 19980301-01-001-002"),
+        ("绿/B 茶/E 香/S", "绿茶 香"),
+        ("绿/b 茶/e //s 铁/b 观/m 音/e", "绿茶 / 铁观音"),
+        ("绿_B-n 茶_E-n 香_S-a", "绿茶 香"),
+        ("一/m 个/q 男/b 人/n", "一 个 男 人"),
+        ("1\t绿\tB\n2\t茶\tE\n3\t \tS\n4\t7\tS", "绿茶 7"),
+        ("绿\tn-B\n茶\tn-E\n香\ta-S", "绿茶 香"),
+        ("三\tm-B\n十\tm-E\n男\tb-S", "三十 男"),
+        ("三\tB-m\n十\tE-m\n男\tS-b", "三十 男"),
+        ("西 B\n湖 B2\n龙 B3\n井 M\n茶 E\n香 S", "西湖龙井茶 香"),
+        ("绿茶\tNN\n很\tAD\n香\tVA\n。\tPU", "绿茶 很 香 。"),
+        ("一 m\n男 b\n三 m\n绿茶 n", "一 男 三 绿茶"),
+        ("word\tpos\n# id = 1\n绿茶\tNN\n#\tPU\n很\tAD\n香\tVA", "绿茶 # 很 香"),
+        ("1 绿茶 NN\n2 香 VA", "绿茶 香"),
+        ("1\t绿茶\t绿茶\tn\tn\t_\t2\t施事\t_\t_\n2\t香\t香\ta\ta\t_\t0\t核心成分\t_\t_", "绿茶 香"),
+        ("0 绿茶 绿茶 n n _ 1 SBV\n1 香 香 a a _ 0 HED", "绿茶 香"),
+        ("绿茶/ 很/ 香", "绿茶 很 香"),
+        ("绿茶 / 很 / 香", "绿茶 很 香"),
+        ("绿茶/ // 红茶/ km/h/ 。/", "绿茶 / 红茶 km/h 。"),
+        ("绿茶 / / / 红茶", "绿茶 / 红茶"),
+        ("喝 绿茶 / 红茶 / 咖啡 都 可以", "喝 绿茶 / 红茶 / 咖啡 都 可以"),
+        ("绿茶(Na)\u3000很(D)\u3000有(V_2)[+nom]\u3000((PARENTHESISCATEGORY)", "绿茶 很 有 ("),
+        ('{"words": ["绿茶", "香"], "starts": [0, 2]}\n{"words": []}', "绿茶 香"),
+        ('{"id": 1, "tokens": ["\\u7eff\\u8336", "香"]}', "绿茶 香"),
+        ('茶评,,\n\n编号,句子,分词\n1,"绿茶,香","绿茶 , 香"\n,,', "绿茶 , 香"),
+        ('text\tlabel\n" 绿茶 " 香\t1', '" 绿茶 " 香'),
+        ("id;text\n1;绿茶/n 香/a", "绿茶 香"),
+        ("这\t是\t文本", "这 是 文本"),
     ],
 )
 def test_only_the_words_are_text(write, line, words):
@@ -125,8 +163,8 @@ def test_hanlp_s_own_columns_have_the_cuts_of_their_source(golden):
 def test_the_format_can_be_set(write):
     path = write("绿茶/n 香/a")
     assert list(read_corpus(path, "words")) == [["绿茶/n", "香/a"]]
-    with pytest.raises(HancrfError, match="unknown --format 'csv'; choose from words"):
-        read_corpus(path, "csv")
+    with pytest.raises(HancrfError, match="unknown --format 'xml'; choose from words"):
+        read_corpus(path, "xml")
 
 
 def test_each_file_of_a_folder_has_its_own_format(write, tmp_path):
@@ -135,7 +173,7 @@ def test_each_file_of_a_folder_has_its_own_format(write, tmp_path):
     write("", "empty.txt")
     (tmp_path / ".DS_Store").write_bytes(b"\xff\x00")
     (tmp_path / "z.txt.gz").write_bytes(gzip.compress("绿茶 香".encode()))
-    assert list(read_corpus(tmp_path)) == [*SENTENCES * 4, ["绿茶", "香"]]
+    assert list(read_corpus(tmp_path)) == [*SENTENCES * len(TEXTS), ["绿茶", "香"]]
 
 
 def test_standard_input_may_be_several_files_joined(monkeypatch):
@@ -166,8 +204,18 @@ def test_other_encodings_must_be_named(write, encoding):
         ("绿 B n\n茶 E n\n香 S a\n", "line 1: 'n' is not a label"),
         (as_conllu(SENTENCES) + "绿茶 香\n", "line 15: not a CoNLL-U row"),
         ("绿茶 很 香\n" * 9 + "红茶/n 很/d 甜/a\n", "line 10: word/POS tokens among plain"),
+        ("北 B-LOC\n京 I-LOC\n", "line 1: 'B-LOC' labels entities.*'北 B-LOC'"),
+        ("绿茶 NN B-NP\n很 AD B-ADVP\n香 VA B-VP\n", "line 1: 'B-NP' labels entities or chunks"),
+        ("绿茶 O\n很 O\n好喝 O\n", "line 1: 'O' labels entities"),
+        ("在/O 北/B-LOC 京/I-LOC\n", "line 1: '在/O' has no label"),
+        ("绿 0\n茶 2\n香 3\n", "line 1: .*'绿 0'"),
+        ("绿茶|n 香|a\n", r"line 1: .*'绿茶\|n 香\|a'"),
+        ('{"words": ["茶", "香"]}\n{"text": "绿茶 香"}', "line 2: no list of words: '{\"text"),
+        ('{"words": "绿茶"}', "line 1: no list of words"),
+        ("id,text\n1,绿茶 香\n2,红茶 , 甜\n", "line 3: 3 cells under a header of 2"),
+        ("".join(f"{chr(0x4E00 + n)}茶 nz\n" for n in range(400)), "line 1: a list of words"),
     ],
-    ids=range(11),
+    ids=range(21),
 )
 def test_what_would_make_a_useless_model_is_refused(write, text, message):
     with pytest.raises(HancrfError, match=rf"corpus\.txt,? {message}"):

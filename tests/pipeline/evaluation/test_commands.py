@@ -151,3 +151,48 @@ def test_wide_characters_line_up():
 
     lines = aligned([["绿茶", "1"], ["tea", "茶"], ["ＵＳＢ", "22"], ["e\u0301\t", "🍵"]])
     assert set(map(width, lines)) == {10}
+
+
+def test_a_gb18030_gold_is_scored_with_what_segment_wrote(command, tmp_path):
+    for name in ("gold.txt", "input.txt", "words.txt"):
+        (tmp_path / f"gb-{name}").write_text((tmp_path / name).read_text("utf-8"), "gb18030")
+    command("segment -m crf.bin gb-input.txt --encoding gb18030 --exact -o out.txt")
+    line = "score gb-gold.txt out.txt --encoding gb18030"
+    with pytest.raises(hancrf.HancrfError, match=r"out\.txt.*--output-encoding"):
+        command(line)
+    line += " --output-encoding utf-8 --words"
+    assert command(line, "gb-words.txt") == CRF_LINE + "\n"
+    with pytest.raises(hancrf.HancrfError, match=r"words\.txt.*--words-encoding"):
+        command(line, "words.txt")
+    assert command(line, "words.txt", "--words-encoding", "utf-8") == CRF_LINE + "\n"
+    line = "eval -m crf.bin gb-gold.txt --encoding gb18030 --words words.txt --words-encoding utf-8"
+    assert command(line).splitlines()[-1] == CRF_LINE
+
+
+def test_an_output_that_is_valid_in_the_wrong_encoding_is_explained(command, tmp_path):
+    (tmp_path / "gold.txt").write_text("绿茶 好喝\n", "gb18030")
+    (tmp_path / "out.txt").write_text("绿茶 好喝\n", "utf-8")
+    with pytest.raises(hancrf.HancrfError, match=r"other text.*--output-encoding utf-8"):
+        command("score gold.txt out.txt --encoding gb18030")
+
+
+def test_json_lines_from_segment_read_back(command):
+    command("segment -m crf.bin input.txt --exact --format jsonl --confidence -o out.jsonl")
+    assert command("score gold.txt out.jsonl --words words.txt") == CRF_LINE + "\n"
+    assert "F1:100.00" in command("score out.jsonl hanlp-crf.out")
+
+
+@pytest.mark.parametrize("line", ["score gold.txt hanlp-crf.out", "eval -m crf.bin gold.txt"])
+def test_commands_say_how_many_entries_they_read(command, tmp_path, line):
+    (tmp_path / "two.txt").write_text("词语,词频\n绿茶,3\nGreen Tea,2\n", "utf-8")
+    result = CliRunner().invoke(app, [*line.split(), "--words", "two.txt"])
+    assert "two.txt: 2 entries" in result.stderr
+
+
+def test_a_report_never_replaces_a_file_in_an_input_folder(command, tmp_path):
+    (tmp_path / "golds").mkdir()
+    shutil.copy("gold.txt", "golds/a.txt")
+    for inputs in ("golds", "gold.txt --train golds"):
+        with pytest.raises(hancrf.HancrfError, match="input"):
+            command(f"eval -m crf.bin {inputs} --report golds/a.txt")
+    assert (tmp_path / "golds/a.txt").read_bytes() == (tmp_path / "gold.txt").read_bytes()
