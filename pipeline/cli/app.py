@@ -2,9 +2,12 @@
 
 import os
 import sys
-from typing import Annotated
+from collections import Counter
+from functools import partial
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from hancrf.cli import compare, convert, crfpp, data, evaluate, explain, segment, train
 from hancrf.cli.options import version_option
@@ -18,18 +21,32 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(data.data)
-app.command()(train.train)
-app.command()(segment.segment)
-app.command()(convert.convert)
-app.command()(compare.compare)
+
+
+class _OnceOnly(TyperCommand):
+    """Refuses an option that is given twice but takes one value, where the last would win."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and not option.multiple and not getattr(option, "is_flag", False):
+                raise HancrfError(f"{option.opts[0]} takes one value; give it once")
+        return super().parse_args(ctx, args)
+
+
+_command = partial(app.command, cls=_OnceOnly)
+_command()(data.data)
+_command()(train.train)
+_command()(segment.segment)
+_command()(convert.convert)
+_command()(compare.compare)
 for name, command in (("crf_learn", crfpp.crf_learn), ("crf_test", crfpp.crf_test)):
     app.command(name, context_settings={"help_option_names": ["-h", "--help"]})(command)
-app.command("eval")(evaluate.evaluate)
-app.command()(evaluate.score)
-app.command()(evaluate.baselines)
-app.command()(explain.explain)
-app.command()(explain.inspect)
+_command("eval")(evaluate.evaluate)
+_command()(evaluate.score)
+_command()(evaluate.baselines)
+_command()(explain.explain)
+_command()(explain.inspect)
 
 
 @app.callback()

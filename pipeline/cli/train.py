@@ -65,6 +65,7 @@ def train(
     """Learn a segmenter from segmented text."""
     from hancrf.downloads.catalogue import prepare
     from hancrf.interop.files import check_output
+    from hancrf.interop.models import bin_beside
     from hancrf.segmenting.segmenter import load
     from hancrf.training import trainer
 
@@ -72,7 +73,9 @@ def train(
         raise HancrfError("give either files of segmented text or --corpus NAME")
     if char_table and not init:
         raise HancrfError("--char-table describes the model of --init; give one, or leave it out")
-    check_output(output, *files or [], *filter(None, (template, lexicon, init, dev)))
+    check_output(output, *files or [], *filter(None, (template, lexicon, dev)))
+    if init:
+        check_output(output, init, bin_beside(init))
     named = prepare(corpus) if corpus else None
     if named:
         check_output(output, named.train, named.gold, named.words)

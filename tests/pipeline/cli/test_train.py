@@ -39,6 +39,12 @@ def test_a_corpus_must_be_given(run, tmp_path):
     assert "--corpus NAME" in run("train", "-o", tmp_path / "m", status=1).stderr
 
 
+def test_a_second_corpus_does_not_replace_the_first(run, tmp_path):
+    # Neither name is known, so nothing could be downloaded.
+    log = run("train", "--corpus", "one", "--corpus", "two", "-o", tmp_path / "m", status=1).stderr
+    assert "--corpus takes one value" in log
+
+
 def test_ctrl_c_keeps_the_model_so_far_and_the_finished_one(standin, tmp_path):
     model, corpus = tmp_path / "m.hancrf", standin / "training" / "msr_training.utf8"
     model.write_text("finished")
