@@ -15,6 +15,8 @@ from hancrf.crf.support.arrays import offsets_of
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.strings import Strings
 from hancrf.crf.template import Template
+from hancrf.interop.codecs.cursor import damaged
+from hancrf.interop.codecs.key_text import has_repeats
 
 FORMAT_VERSION = 1
 
@@ -93,7 +95,10 @@ def _keys(arrays: Arrays, name: str) -> Strings:
     offsets = offsets_of(lengths.astype(np.uint32, casting="safe"))
     if data.dtype != np.uint8 or data.shape != (offsets[-1],):
         raise ValueError(f"its {name} keys do not have their stated lengths")
-    return Strings(np.require(data, requirements="W"), offsets)
+    keys = Strings(np.require(data, requirements="W"), offsets)
+    if has_repeats(keys):
+        raise damaged("it lists a key twice")
+    return keys
 
 
 def _size_fault(path: Path) -> str | None:

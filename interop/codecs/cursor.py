@@ -19,9 +19,9 @@ class Cursor:
         self._byte_order = byte_order
         self._at = 0
 
-    @property
-    def at_end(self) -> bool:
-        return self._at == len(self._data)
+    def rest(self) -> NDArray[np.uint8]:
+        """A view of what is still to be read."""
+        return np.frombuffer(self._data[self._at :], np.uint8)
 
     def take(self, size: int) -> memoryview:
         self.expect_at_least(size)

@@ -4,7 +4,7 @@ import numpy as np
 
 from hancrf.crf.support.arrays import Bytes, Offsets
 from hancrf.crf.support.jit import kernel
-from hancrf.crf.support.strings import Strings
+from hancrf.crf.support.strings import StringIndex, Strings
 
 
 def sort_order(keys: Strings) -> Offsets:
@@ -21,6 +21,10 @@ def sort_order(keys: Strings) -> Offsets:
         still_tied = np.flatnonzero(~(changes[:-1] & changes[1:]) & (ranks & 0xFF != 0))
         tied, ranks, depth = tied[still_tied], np.cumsum(changes[still_tied]), depth + step
     return order
+
+
+def has_repeats(keys: Strings) -> bool:
+    return bool((StringIndex(keys).firsts != np.arange(len(keys))).any())
 
 
 def join_rows(*columns: Strings | str) -> Strings:

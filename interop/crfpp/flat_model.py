@@ -7,10 +7,10 @@ import numpy as np
 from hancrf.crf.model import Model, check_label_count
 from hancrf.crf.support.arrays import Offsets, Weights, offsets_of
 from hancrf.crf.support.errors import HancrfError
-from hancrf.crf.support.strings import StringIndex, Strings
+from hancrf.crf.support.strings import Strings
 from hancrf.crf.template import MAX_TEMPLATES, Template
 from hancrf.interop.codecs.cursor import damaged
-from hancrf.interop.codecs.key_text import join_rows, split_after
+from hancrf.interop.codecs.key_text import has_repeats, join_rows, split_after
 
 VERSION = 100
 
@@ -59,7 +59,7 @@ def unflatten(flat: FlatModel, encoding: str) -> Model:
     if (bounds[:-1] != flat.ids[by_id]).any():
         raise damaged("two keys claim the same weights")
     labels, templates, keys = _decode(flat, encoding)
-    if (StringIndex(keys).firsts != np.arange(len(keys))).any():
+    if has_repeats(keys):
         raise damaged("it lists a key twice")
     states, transitions = by_id[is_state[by_id]], by_id[~is_state[by_id]]
     rows = flat.weights.reshape(-1, count)

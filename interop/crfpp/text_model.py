@@ -16,7 +16,8 @@ from hancrf.interop.codecs.key_text import join_rows, sort_order
 from hancrf.interop.crfpp.flat_model import VERSION, FlatModel, flatten, unflatten
 
 _HEADER = re.compile(
-    rb"version: *1\d\d\s+cost-factor: *\S+\s+maxid: *(\d{1,18})\s+xsize: *(\d{1,9}) *"
+    rb"version: *1\d\d\s+cost-factor: *\S+\s+"
+    rb"(?:maxid: *(?P<weights>\d{1,18})\s+)?xsize: *(?P<columns>\d{1,9}) *"
 )
 _BLOCKS = ("header", "labels", "templates", "keys")
 _WEIGHTS_AT_ONCE = 1 << 15
@@ -73,15 +74,17 @@ def decode(data: bytes, encoding: str) -> Model:
 
     starts, ends = _lines(text, blanks[4] + 1, len(text))
     starts, ends = starts[starts < ends], ends[starts < ends]
-    if len(starts) != int(header[1]):
-        raise damaged(f"expected {int(header[1]):,} weights but found {len(starts):,}")
+    expected = int(header["weights"] or len(starts))  # the keys imply it too, and are checked later
+    if len(starts) != expected:
+        raise damaged(f"expected {expected:,} weights but found {len(starts):,}")
     weights, stops = parse_numbers(text, starts)
     with np.errstate(over="ignore"):
         rounded = weights.astype(np.float32)
     check_lines(starts, (stops == ends) & np.isfinite(rounded), "a weight")
 
     labels, templates = (data[blanks[at] + 1 : blanks[at + 1]].split(b"\n")[:-1] for at in (1, 2))
-    flat = FlatModel(labels, templates, int(header[2]), keys, ids.astype(np.int64), rounded)
+    columns = int(header["columns"])
+    flat = FlatModel(labels, templates, columns, keys, ids.astype(np.int64), rounded)
     return unflatten(flat, encoding)
 
 

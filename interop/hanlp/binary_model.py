@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,14 +45,34 @@ class LinearModel:
     start_weights: Weights
 
 
+class _Blocks(NamedTuple):
+    """The same part as it is stored: views of the file."""
+
+    task: int
+    labels: tuple[str, ...]
+    base: NDArray[Any]
+    check: NDArray[Any]
+    weights: NDArray[Any]
+
+
 def recognises(head: bytes) -> bool:
     return len(head) >= 8 and head[:3] == b"\0\0\0" and head[3] < len(_TASKS) and any(head[4:8])
 
 
-def has_templates(data: bytes) -> bool:
+def is_perceptron(data: bytes) -> bool:
+    """A CRF's weights are followed by its templates, and a perceptron's by spare rows at most."""
     cursor = Cursor(data, ">")
-    _read_blocks(cursor)
-    return not cursor.at_end
+    labels = _read_blocks(cursor).labels
+    rest = cursor.rest()
+    # As a weight, such a count would be far smaller than any that training gives.
+    counts_templates = 0 < int.from_bytes(rest[:4].tobytes(), "big") <= MAX_TEMPLATES
+    return not counts_templates and len(rest) % (4 * len(labels)) == 0
+
+
+def stored_weights(data: bytes) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The keys' rows and the transition matrix, without the work of spelling the keys."""
+    blocks = _read_blocks(Cursor(data, ">"))
+    return blocks.weights[len(blocks.labels) + 1 :], blocks.weights[: len(blocks.labels)]
 
 
 def task_name(task: int) -> str:
@@ -87,16 +107,27 @@ def encode(model: Model, task: Task = SEGMENTATION) -> Iterator[bytes | memoryvi
         yield arity + b"".join(map(_string, template.literals[:-1]))
 
 
-def read_linear_model(cursor: Cursor) -> LinearModel:
+def read_linear_model(cursor: Cursor, is_perceptron: bool = False) -> LinearModel:
+    """Java stores half a surrogate pair as `?`, so a perceptron's keys can collide in its trie.
+
+    Then several keys may have one row, and rows follow beyond the number of keys.
+    """
     task, labels, base, check, weights = _read_blocks(cursor)
     base, check = base.astype(np.int32), check.astype(np.int32)
     leaves = np.flatnonzero((check > 0) & (base >= _LEAF_BIT)).astype(np.int32)
-    ids = base[leaves] - _LEAF_BIT
-    if not np.array_equal(np.sort(ids), np.arange(len(weights))) or len(ids) <= len(labels):
+    ids, reserved = base[leaves] - _LEAF_BIT, len(labels) + 1
+    if len(ids) != len(weights) or np.count_nonzero(ids < reserved) != reserved:
         raise damaged(f"its trie does not hold the {len(weights):,} keys that it has weights for")
-    leaves[ids] = leaves.copy()
-    reserved = len(labels) + 1
-    keys = read_keys(Trie(base, check, leaves[reserved:]), _LAYOUT)
+    order = np.argsort(ids)[reserved:]
+    keys, ids = read_keys(Trie(base, check, leaves[order]), _LAYOUT), ids[order]
+    if is_perceptron and ord("?") in keys.data:
+        spare = cursor.array("f4", len(cursor.rest()) // 4).reshape(-1, len(labels))
+        # A compressed model's last key can point just past the rows, where Java would throw.
+        weights = np.concatenate([weights, spare, np.zeros_like(weights[:1])])
+    elif (np.diff(ids) == 0).any():
+        raise damaged("two keys claim the same weights")
+    if ids.max(initial=0) >= len(weights):
+        raise damaged(f"a key claims weights beyond its {len(weights):,} rows")
     try:
         str(join_rows(keys, "\n").data.data, "utf-8")
     except UnicodeError:
@@ -104,7 +135,9 @@ def read_linear_model(cursor: Cursor) -> LinearModel:
     if not np.isfinite(weights).all():
         raise damaged("a weight is not a finite number")
     rows = weights.astype(np.float32)
-    return LinearModel(task, labels, keys, rows[reserved:], rows[: len(labels)], rows[len(labels)])
+    return LinearModel(
+        task, labels, keys, rows.take(ids, axis=0), rows[: len(labels)], rows[len(labels)]
+    )
 
 
 def decode(data: bytes) -> Model:
@@ -112,13 +145,18 @@ def decode(data: bytes) -> Model:
     cursor = Cursor(data, ">")
     linear = read_linear_model(cursor)
     is_segmenter = linear.task == SEGMENTATION.hanlp_id
-    count = cursor.count()
-    if count > MAX_TEMPLATES:
-        raise damaged(f"it claims {count:,} templates, and the limit is {MAX_TEMPLATES}")
-    templates = [_read_template(cursor, is_segmenter) for _ in range(count)]
+    templates = read_templates(cursor)
     cursor.expect_remaining(0)
     if not templates:
         raise damaged("it has no templates")
+    for template in templates:
+        if not template.cells:
+            raise damaged(f"HanLP could not run its template {template.text!r}")
+    if is_segmenter:  # HanLP ignores columns, and text after the last macro
+        templates = [
+            template_of((*each.literals[:-1], ""), tuple((row, 0) for row in each.rows))
+            for each in templates
+        ]
     if leading_texts_clash(templates):
         templates = [
             numbered_template(index, template.cells, template.literals[1:])
@@ -128,7 +166,7 @@ def decode(data: bytes) -> Model:
     for index, template in enumerate(templates):
         owned, bodies = between(linear.keys, end=str(index))
         spelled = join_rows(template.literals[0], bodies)
-        if is_segmenter and count > 10:  # a key that ends in 11 ends in 1 too
+        if is_segmenter and len(templates) > 10:  # a key that ends in 11 ends in 1 too
             reachable, _ = parse_character_keys(template, spelled)
             owned, spelled = owned[reachable], spelled.take(reachable)
         keys.append(spelled)
@@ -145,15 +183,20 @@ def decode(data: bytes) -> Model:
     return with_start_weights(model, linear.start_weights)
 
 
-def _read_blocks(
-    cursor: Cursor,
-) -> tuple[int, tuple[str, ...], NDArray[Any], NDArray[Any], NDArray[Any]]:
+def read_templates(cursor: Cursor) -> list[Template]:
+    count = cursor.count()
+    if count > MAX_TEMPLATES:
+        raise damaged(f"it claims {count:,} templates, and the limit is {MAX_TEMPLATES}")
+    return [_read_template(cursor) for _ in range(count)]
+
+
+def _read_blocks(cursor: Cursor) -> _Blocks:
     task, count = cursor.count(), cursor.count()
     if _TASKS[task] == "classification":
         raise HancrfError("this is a HanLP classifier, not a sequence model; name a cws model")
     cursor.expect_at_least(2 * count)
     check_label_count(count)
-    labels = tuple(_read_string(cursor) for _ in range(count))
+    labels = tuple(read_string(cursor) for _ in range(count))
     key_count = cursor.count()
     arrays = []
     for _ in range(2):
@@ -162,24 +205,23 @@ def _read_blocks(
     base, check = arrays
     if len(base) != len(check):
         raise damaged(f"its trie has {len(base):,} bases but {len(check):,} checks")
-    return task, labels, base, check, cursor.array("f4", key_count * count).reshape(-1, count)
+    weights = cursor.array("f4", key_count * count).reshape(-1, count)
+    return _Blocks(task, labels, base, check, weights)
 
 
-def _read_template(cursor: Cursor, is_segmenter: bool) -> Template:
-    stated = Template.parse(_read_string(cursor))
+def _read_template(cursor: Cursor) -> Template:
+    stated = Template.parse(read_string(cursor))
     cells = cursor.array("i4", 2 * cursor.count()).reshape(-1, 2)
     arity = cursor.count()
     cursor.expect_at_least(2 * arity)
     agrees = (
-        0 < arity == len(cells) == len(stated.cells)
+        arity == len(cells) == len(stated.cells)
         and tuple(map(tuple, cells.tolist())) == stated.cells
-        and tuple(_read_string(cursor) for _ in range(arity)) == stated.literals[:-1]
+        and tuple(read_string(cursor) for _ in range(arity)) == stated.literals[:-1]
     )
     if not agrees or stated.is_transition:
         raise damaged(f"HanLP could not run its template {stated.text!r}")
-    if not is_segmenter:
-        return stated
-    return template_of((*stated.literals[:-1], ""), tuple((row, 0) for row in stated.rows))
+    return stated
 
 
 def _labels_by_position(labels: tuple[str, ...]) -> tuple[str, ...]:
@@ -199,7 +241,7 @@ def _string(text: str) -> bytes:
     return struct.pack(">H", len(data)) + data
 
 
-def _read_string(cursor: Cursor) -> str:
+def read_string(cursor: Cursor) -> str:
     """Java's writeUTF, which spells each half of a surrogate pair on its own."""
     try:
         units = str(cursor.take(cursor.numbers("H")[0]), "utf-8", "surrogatepass")

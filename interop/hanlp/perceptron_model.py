@@ -17,7 +17,9 @@ _BEFORE, _AFTER = 1, 2  # the characters that stand beyond a sentence's ends
 
 
 def decode(data: bytes) -> Model:
-    linear = hanlp_binary.read_linear_model(Cursor(data, ">"))
+    cursor = Cursor(data, ">")
+    linear = hanlp_binary.read_linear_model(cursor, is_perceptron=True)
+    cursor.expect_remaining(0)
     if linear.task != SEGMENTATION.hanlp_id:
         raise HancrfError(
             f"this is HanLP's {hanlp_binary.task_name(linear.task)} perceptron; "

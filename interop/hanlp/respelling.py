@@ -1,4 +1,4 @@
-"""Which character table a CRF++ model expects, and moving a model to a reader with another."""
+"""Moves a model to a reader that has another character table, or none."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +9,7 @@ from hancrf.crf.model import CharTable, Model
 from hancrf.crf.ngrams import Ngrams, model_of_ngrams, ngrams_of
 from hancrf.crf.support.arrays import Flags, Ids, offsets_of
 from hancrf.crf.support.errors import HancrfError
-from hancrf.interop.hanlp.char_table import TABLE_SIZE, hanlp_table, portable_table
+from hancrf.interop.hanlp.char_table import TABLE_SIZE
 
 MAX_SPELLED_KEYS = 50_000_000
 
@@ -17,28 +17,7 @@ MAX_SPELLED_KEYS = 50_000_000
 UNWRITABLE = [0, ord("\n"), ord("\r")]
 
 _IDENTITY = np.arange(TABLE_SIZE, dtype=np.uint16)
-_FOLDED_BY_EVERY_RELEASE = [*range(ord("A"), ord("Z") + 1), *range(ord("！"), ord("～") + 1)]
-_RELEASES_DIFFER_BY = 0.05  # a generous bound, as a share of a model's characters
 _UNKNOWN = -1
-
-
-def infer_table(model: Model) -> CharTable | None:
-    """HanLP's table if it could have made every key, and none if no release's could."""
-    held = _characters([ngrams_of(model, template) for template in model.templates])
-    foreign, foreign_to_portable = held.copy(), held.copy()
-    foreign[hanlp_table()] = foreign_to_portable[portable_table()] = False
-    # Only the portable jar turns the common 猛 into the rare 勐.
-    if not foreign_to_portable.any() and (foreign.any() or held[ord("勐")]):
-        return portable_table()
-    if not foreign.any():
-        return hanlp_table()
-    if foreign[_FOLDED_BY_EVERY_RELEASE].any() or foreign.sum() > _RELEASES_DIFFER_BY * held.sum():
-        return None
-    examples = " ".join(map(chr, np.flatnonzero(foreign)[:5]))
-    raise HancrfError(
-        f"its keys look normalised, but not by HanLP 1.8.6, which leaves no {examples}; say how "
-        "with --char-table: none, hanlp, or the CharTable.txt of the release that was used"
-    )
 
 
 def respell(
@@ -52,7 +31,9 @@ def respell(
     if all(np.array_equal(own, target) for target in targets):
         return parts
     # For each character and each reader: what the model sees, and what the reader sees.
-    meant = np.tile(np.where(_characters(parts)[own], own.astype(np.int32), _UNKNOWN), len(targets))
+    meant = np.tile(
+        np.where(characters_of(parts)[own], own.astype(np.int32), _UNKNOWN), len(targets)
+    )
     seen = np.concatenate(targets)
     # A perceptron tells U+0020 from other spaces, which HanLP's CRF cannot: they follow U+0020.
     meant[seen == ord(" ")] = meant[ord(" ")]
@@ -109,7 +90,7 @@ def _slots(symbols: Ids) -> Ids:
     return np.where(symbols < 0, TABLE_SIZE, np.minimum(symbols, TABLE_SIZE))
 
 
-def _characters(parts: list[Ngrams]) -> Flags:
+def characters_of(parts: list[Ngrams]) -> Flags:
     """Which of the table's characters the keys hold."""
     held = np.zeros(TABLE_SIZE + 1, np.bool_)
     for part in parts:

@@ -16,7 +16,7 @@ from hancrf.crf.model import CharTable
 from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.files import PathLike
 from hancrf.interop.java.install import HanlpMissing, find_hanlp
-from hancrf.interop.models import bin_beside, detect_format, locate
+from hancrf.interop.recognition import TEXT_FORMATS, bin_beside, open_model
 
 HANLP_READS = ("hanlp", "hanlp-bin", "crfpp-text", "hanlp-perceptron")
 
@@ -85,11 +85,13 @@ def run_hanlp(
 
 def _stage(model: PathLike, stem: Path) -> tuple[str, bool]:
     """Copy a model, since HanLP writes beside a text one, under a name that HanLP reads right."""
-    source, kind = locate(model), detect_format(model)
-    if kind not in HANLP_READS:
-        raise HancrfError(f"HanLP cannot read {source}; export it with hancrf convert --to hanlp")
-    is_text = kind in ("hanlp", "crfpp-text")
-    staged = shutil.copyfile(source, stem.with_suffix(".txt" if is_text else ".bin"))
-    if is_text and bin_beside(source).is_file():
-        shutil.copyfile(bin_beside(source), bin_beside(staged))
-    return str(staged), kind == "hanlp-perceptron"
+    with open_model(model) as file:
+        if file.format not in HANLP_READS:
+            raise HancrfError(
+                f"HanLP cannot read {file.path}; export it with hancrf convert --to hanlp"
+            )
+        is_text = file.format in TEXT_FORMATS
+        staged = shutil.copyfile(file.plain, stem.with_suffix(".txt" if is_text else ".bin"))
+    if is_text and bin_beside(file.path).is_file():
+        shutil.copyfile(bin_beside(file.path), bin_beside(staged))
+    return str(staged), file.format == "hanlp-perceptron"

@@ -41,7 +41,7 @@ def compare(
     from hancrf.experiments.reference_models import reference_systems
     from hancrf.interop.hanlp.char_table import named_table
     from hancrf.interop.java.install import HanlpMissing
-    from hancrf.interop.models import locate
+    from hancrf.interop.recognition import locate
     from hancrf.segmenting.segmenter import load
 
     text, others = _text_and_models(files, reference)
@@ -79,7 +79,7 @@ def compare(
 
 def _text_and_models(files: list[Path], reference: bool) -> tuple[Path, list[Path]]:
     """Told apart by content, so that `--reference MODEL` may stand anywhere."""
-    from hancrf.interop.models import format_if_model
+    from hancrf.interop.recognition import format_if_model
 
     models = [file for file in files if format_if_model(file)] if reference else []
     texts = [file for file in files if file not in models]

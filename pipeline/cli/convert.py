@@ -13,12 +13,13 @@ def convert(
     model: Annotated[Path, typer.Argument(help="A model in any format.")],
     out: Annotated[Path, typer.Argument(help="The file to write.")],
     to: Annotated[
-        str,
+        str | None,
         typer.Option(
             metavar="native|hanlp|hanlp-bin|crfpp|crfpp-text",
-            help="hanlp writes the text OUT and OUT.bin.",
+            help="hanlp writes the text OUT and OUT.bin. "
+            "Default: hanlp for .txt, hanlp-bin for .bin, else native.",
         ),
-    ] = "native",
+    ] = None,
     char_table: CharTableName = None,
     encoding: Annotated[
         str, typer.Option(help="The encoding of a CRF++ model whose keys are not UTF-8.")
@@ -27,9 +28,10 @@ def convert(
     """Write a model in another format, in which it behaves as it does here."""
     from hancrf.interop.files import check_output
     from hancrf.interop.hanlp.char_table import named_table
-    from hancrf.interop.models import locate, needs_normalised_input, read_model, write_model
+    from hancrf.interop.models import format_for, needs_normalised_input, read_model, write_model
+    from hancrf.interop.recognition import locate
 
-    source = locate(model)
+    source, to = locate(model), format_for(out, to)
     check_output(out, source)
     loaded = read_model(source, char_table, encoding)
     target_table = None if char_table is None else named_table(char_table)

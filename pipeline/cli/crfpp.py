@@ -51,13 +51,8 @@ def crf_learn(
     from hancrf.interop.crfpp import text_model as crfpp_text
     from hancrf.interop.crfpp.crf_learn import Settings, learn
     from hancrf.interop.files import check_output
-    from hancrf.interop.models import (
-        locate,
-        read_model,
-        refresh_hanlp_cache,
-        write_model,
-        write_together,
-    )
+    from hancrf.interop.models import read_model, refresh_hanlp_cache, write_model, write_together
+    from hancrf.interop.recognition import locate
 
     if len(files) != (2 if convert else 3):
         raise HancrfError("give TEMPLATE TRAIN MODEL, or -C TEXT_MODEL MODEL")
@@ -100,13 +95,14 @@ def crf_test(
     from hancrf.crf.support.threads import thread_count
     from hancrf.interop.crfpp.crf_test import ColumnTagger
     from hancrf.interop.files import STANDARD_STREAM, atomic_write, check_output
-    from hancrf.interop.models import bin_beside, detect_format, read_model
+    from hancrf.interop.models import read_model
+    from hancrf.interop.recognition import bin_beside
 
     files = files or [STANDARD_STREAM]
     check_output(output, model, bin_beside(model), *files)
     # CRF++ looks tokens up as they are, so its own files get no character table.
-    char_table = "none" if detect_format(model).startswith("crfpp") else None
-    tagger = ColumnTagger(read_model(model, char_table, encoding), verbose, nbest, cost_factor)
+    loaded = read_model(model, None, encoding, crfpp_as_written=True)
+    tagger = ColumnTagger(loaded, verbose, nbest, cost_factor)
     tagged = (text for path in files for text in tagger.tag_file(path, encoding, thread_count()))
     with atomic_write(output) as stream:
         encoder = None

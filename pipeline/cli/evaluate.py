@@ -169,7 +169,7 @@ def _benchmark(
 ) -> "Benchmark":
     from hancrf.evaluation.benchmark import Benchmark
     from hancrf.interop.files import check_output
-    from hancrf.interop.models import detect_format, locate
+    from hancrf.interop.recognition import detect_format, locate
 
     if corpus and (gold or words or training):
         raise HancrfError("--corpus brings its own files; leave out GOLD, --words and --train")

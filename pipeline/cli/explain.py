@@ -13,13 +13,10 @@ if TYPE_CHECKING:
     from hancrf.crf.model import Model
     from hancrf.segmenting.explanation import Gap
 
-_FORMAT_NAMES = {
-    "native": "hancrf's own",
-    "hanlp": "HanLP text",
-    "hanlp-bin": "HanLP CRF binary",
-    "hanlp-perceptron": "HanLP perceptron binary",
-    "crfpp": "CRF++ binary",
-    "crfpp-text": "CRF++ text",
+_TABLE_TITLES = {
+    "hanlp": "HanLP 1.8.6's",
+    "1.7.5": "HanLP 1.7.5's, as in the data pack",
+    "portable": "that of HanLP's portable jar",
 }
 
 
@@ -61,12 +58,14 @@ def inspect(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Show what a model is, how it was trained and which formats it can be exported to."""
-    from hancrf.interop.models import detect_format, export_obstacles, locate, read_model
+    from hancrf.interop.models import export_obstacles, read_opened
+    from hancrf.interop.recognition import FORMAT_NAMES, open_model
 
-    read, path = read_model(model, char_table, encoding), locate(model)
+    with open_model(model) as file:
+        read, size = read_opened(file, char_table, encoding), file.plain.stat().st_size
     facts = [
-        ["file", f"{path}, {path.stat().st_size:,} bytes"],
-        ["format", _FORMAT_NAMES[detect_format(path)]],
+        ["file", f"{file.path}, {size:,} bytes"],
+        ["format", FORMAT_NAMES[file.format]],
         ["labels", " ".join(read.labels)],
         ["columns", str(read.columns)],
         ["keys", f"{len(read.state_keys) + len(read.transition_keys):,}"],
@@ -96,13 +95,16 @@ def _gap_row(before: str, after: str, gap: "Gap", count: int) -> list[str]:
 
 
 def _char_table(model: "Model") -> str:
-    from hancrf.interop.hanlp.char_table import hanlp_table
+    from hancrf.interop.hanlp.char_table import hanlp_table, joint_table, name_of
 
     if model.char_table is None:
         return "none"
-    if differing := int((model.char_table != hanlp_table()).sum()):
-        return f"differs from HanLP 1.8.6's in {differing:,} characters"
-    return "HanLP 1.8.6's"
+    if name := name_of(model.char_table):
+        return _TABLE_TITLES[name]
+    if (model.char_table == joint_table()).all():
+        return "folds together what any build of HanLP 1.8.6 does"
+    differing = int((model.char_table != hanlp_table()).sum())
+    return f"differs from HanLP 1.8.6's in {differing:,} characters"
 
 
 def _transitions(model: "Model") -> list[str]:

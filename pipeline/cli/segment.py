@@ -55,7 +55,7 @@ def segment(
         display_name,
         open_text,
     )
-    from hancrf.interop.models import bin_beside
+    from hancrf.interop.recognition import bin_beside
     from hancrf.segmenting.segmenter import load
     from hancrf.segmenting.stream import LineCutter
 

@@ -9,8 +9,9 @@ from functools import partial
 
 from hancrf.corpora.corpus import Corpus
 from hancrf.interop.files import PathLike
-from hancrf.interop.models import exported_size, locate
+from hancrf.interop.models import exported_size
 from hancrf.interop.provenance import Provenance
+from hancrf.interop.recognition import locate
 from hancrf.segmenting.segmenter import Segmenter, load
 
 Cut = Callable[[Corpus], Corpus]

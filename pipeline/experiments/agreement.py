@@ -12,12 +12,14 @@ import numpy as np
 from hancrf.corpora.corpus import Corpus
 from hancrf.crf.model import CharTable
 from hancrf.evaluation.scoring import score
+from hancrf.interop.bmes import LABELS
 from hancrf.interop.files import PathLike
 from hancrf.interop.hanlp.char_table import TABLE_SIZE, served_tables
 from hancrf.interop.hanlp.perceptron_model import input_table
 from hancrf.interop.java.bridge import HANLP_READS, HanlpRun, run_hanlp
 from hancrf.interop.java.install import find_hanlp
-from hancrf.interop.models import bin_beside, detect_format, locate, write_model
+from hancrf.interop.models import write_model
+from hancrf.interop.recognition import TEXT_FORMATS, bin_beside, format_if_model, locate
 from hancrf.segmenting.segmenter import Segmenter
 
 _SECONDS = 1.0
@@ -104,12 +106,12 @@ def cross_check(
 ) -> Agreement:
     """HanLP runs the segmenter's own file `path` if it can read it, and otherwise its export."""
     find_hanlp()  # before an export that would be for nothing
-    path, kind, texts = locate(path), detect_format(path), [text for _, text in lines]
-    model = segmenter.model
+    path, texts, model = locate(path), [text for _, text in lines], segmenter.model
+    kind = format_if_model(path) if sorted(model.labels) == sorted(LABELS) else None
     expected = [np.arange(TABLE_SIZE) if model.char_table is None else model.char_table]
     with tempfile.TemporaryDirectory(prefix="hancrf-") as folder:
         if kind in HANLP_READS:
-            has_cache = kind in ("hanlp", "crfpp-text") and bin_beside(path).is_file()
+            has_cache = kind in TEXT_FORMATS and bin_beside(path).is_file()
             served = f"{bin_beside(path)}, which it prefers to the text" if has_cache else str(path)
         else:
             served, path = f"{path} exported as .bin", Path(folder, "cws.bin")

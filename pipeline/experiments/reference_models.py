@@ -13,7 +13,7 @@ from hancrf.downloads.store import data_folder, read_record
 from hancrf.evaluation.benchmark import Benchmark
 from hancrf.evaluation.systems import System
 from hancrf.interop.hanlp.char_table import hanlp_table, normalise
-from hancrf.interop.models import locate
+from hancrf.interop.recognition import locate
 from hancrf.segmenting.segmenter import load
 
 _REFERENCE_CRF_FOLDER = "pku199801"

@@ -166,8 +166,8 @@ class Segmenter:
         other.cutter = Cutter(self.cutter.tables, compile_dictionary(other._entries))
         return other
 
-    def save(self, path: PathLike, to: str = "native") -> None:
-        """Write the model as native, hanlp, hanlp-bin, crfpp or crfpp-text."""
+    def save(self, path: PathLike, to: str | None = None) -> None:
+        """Write it as native, hanlp, hanlp-bin, crfpp or crfpp-text; by default, by its name."""
         if self._entries:
             raise HancrfError(
                 "a model file cannot hold a dictionary; save the segmenter that has none, "

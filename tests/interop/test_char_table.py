@@ -1,3 +1,5 @@
+import hashlib
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,7 @@ from hancrf.interop.hanlp.char_table import (
     joint_table,
     named_table,
     normalise,
+    pack_table,
     portable_table,
 )
 
@@ -19,6 +22,11 @@ def test_folds_width_case_and_script_but_nothing_beyond_the_bmp():
 
 def test_is_the_table_in_hanlps_own_file(shared):
     assert np.array_equal(named_table(shared / "data" / "CharTable.txt"), hanlp_table())
+
+
+def test_the_data_packs_table_is_that_of_hanlps_tag_v1_7_5():
+    digest = hashlib.sha256(named_table("1.7.5").astype(">u2").data).hexdigest()
+    assert digest == "461283c2926d8255c8035c4ea54ac5334daf7a2d05ccc5d090d20a1c20c3aef5"
 
 
 def test_a_changed_table_is_refused(monkeypatch):
@@ -50,9 +58,9 @@ def test_another_file_is_not_taken_for_a_table(tmp_path):
         named_table(tmp_path / "words")
 
 
-def test_the_joint_table_tells_apart_nothing_that_either_build_merges():
+def test_the_joint_table_tells_apart_nothing_that_any_build_merges():
     meaning = {}
-    for table in (hanlp_table(), portable_table()):
+    for table in (hanlp_table(), pack_table(), portable_table()):
         for seen, meant in zip(table.tolist(), joint_table().tolist(), strict=True):
             assert meaning.setdefault(seen, meant) == meant
     assert len(set(hanlp_table().tolist())) - len(set(joint_table().tolist())) == 15

@@ -1,10 +1,7 @@
 """Java programs, compiled and run against real HanLP."""
 
-import os
 import random
 import re
-import shutil
-import subprocess
 
 import pytest
 
@@ -39,24 +36,6 @@ public class Modes {
     }
 }
 """
-
-
-@pytest.fixture
-def java(real_hanlp, need, tmp_path):
-    need(shutil.which("javac"), "javac is absent")
-
-    def compile_and_run(source, argument, lines):
-        name = re.search(r"public class (\w+)", source)[1]
-        (tmp_path / f"{name}.java").write_text(source, "utf-8")
-        # The portable jar needs no settings, and a properties file would turn its own off.
-        folders = [real_hanlp.static_root(tmp_path)] if real_hanlp.root else []
-        path = os.pathsep.join(map(str, [real_hanlp.jar, tmp_path, *folders]))
-        subprocess.run(["javac", "-cp", path, f"{name}.java"], cwd=tmp_path, check=True)
-        command, text = ["java", "-cp", path, name, argument], "\n".join(lines)
-        done = subprocess.run(command, input=text.encode(), stdout=subprocess.PIPE, check=True)
-        return done.stdout.decode().splitlines()
-
-    return compile_and_run
 
 
 @pytest.fixture

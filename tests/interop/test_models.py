@@ -17,15 +17,9 @@ from hancrf.interop.crfpp import binary_model as crfpp_binary
 from hancrf.interop.crfpp import text_model as crfpp_text
 from hancrf.interop.crfpp.flat_model import flatten
 from hancrf.interop.hanlp import binary_model as hanlp_binary
-from hancrf.interop.hanlp.char_table import hanlp_table, portable_table
-from hancrf.interop.models import (
-    TARGETS,
-    detect_format,
-    export_obstacles,
-    exported_size,
-    read_model,
-    write_model,
-)
+from hancrf.interop.hanlp.char_table import hanlp_table, pack_table, portable_table
+from hancrf.interop.models import TARGETS, export_obstacles, exported_size, read_model, write_model
+from hancrf.interop.recognition import detect_format
 
 GOLDEN = {
     "hanlp-crf.txt": ("hanlp", "hanlp-crf.out"),
@@ -170,7 +164,12 @@ def test_a_full_disk_leaves_both_earlier_files_whole(model, random_model, tmp_pa
 @pytest.mark.parametrize(
     ("text", "table"),
     [
-        ("绿茶,猛", hanlp_table()),
+        ("绿茶,猛", pack_table()),
+        ("绿茶,拾", hanlp_table()),
+        ("绿茶,溜", hanlp_table()),
+        ("绿茶,噼", pack_table()),
+        ("绿茶,噼劈", hanlp_table()),
+        ("绿茶,猛勐", pack_table()),
         ("绿茶,勐", portable_table()),
         ("绿茶，香", None),
         ("綠茶很香", None),

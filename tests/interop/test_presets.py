@@ -2,7 +2,7 @@
 
 import hancrf
 from hancrf.interop.java.bridge import run_hanlp
-from hancrf.interop.models import bin_beside
+from hancrf.interop.recognition import bin_beside
 
 
 def test_every_preset_cuts_the_same_in_hanlp(real_hanlp, golden, standin, tmp_path):

@@ -17,7 +17,7 @@ from hancrf.hanlp import (
     ensure_data,
     get_test_data_path,
 )
-from hancrf.interop.models import detect_format
+from hancrf.interop.recognition import detect_format
 
 
 @pytest.fixture

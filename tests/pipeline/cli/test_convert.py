@@ -5,7 +5,8 @@ from typer.testing import CliRunner
 
 from hancrf.cli.app import app
 from hancrf.crf.support.errors import HancrfError
-from hancrf.interop.models import detect_format, read_model
+from hancrf.interop.models import read_model
+from hancrf.interop.recognition import detect_format
 
 
 @pytest.fixture

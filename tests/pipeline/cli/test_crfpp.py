@@ -9,7 +9,8 @@ from hancrf.cli.app import app
 from hancrf.crf.optimisers.lbfgs import Lbfgs
 from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.crfpp import crf_test
-from hancrf.interop.models import detect_format, read_model
+from hancrf.interop.models import read_model
+from hancrf.interop.recognition import detect_format
 
 PROBABILITY = re.compile(r"\b[01]\.\d{6}\b")
 TRAIN = "绿 x B\n茶 y E\n\n茶 y S\n香 x S\n\u3000 z S\n"
