@@ -65,7 +65,7 @@ def train(
     """Learn a segmenter from segmented text."""
     from hancrf.downloads.catalogue import prepare
     from hancrf.interop.files import check_output
-    from hancrf.interop.models import bin_beside
+    from hancrf.interop.recognition import bin_beside
     from hancrf.segmenting.segmenter import load
     from hancrf.training import trainer
 
