@@ -7,8 +7,8 @@ from hancrf.crf.support.arrays import Offsets, Reals
 from hancrf.interop.hanlp.char_table import normalise
 from hancrf.segmenting.segmenter import Segmenter
 
-_SURE = 1e-5  # the student's doubt of a word, below which it counts for nothing
-_DOUBT_POWER = 0.3  # the student is too sure of itself, so small doubts count too
+_SURE = 0.003  # the student's doubt of a word, below which it counts for nothing
+_DOUBT_POWER = 0.5  # many small doubts teach more than one large one
 _OVERHEAD = 2  # the tokens that the encoder reads around each clause
 
 
