@@ -4,6 +4,7 @@ Other people's segmenters have other labels, which are read in terms of these. O
 word's second, third or later character have no equal here: they follow as B2, B3 and so on.
 """
 
+import functools
 import re
 from collections.abc import Sequence
 
@@ -34,12 +35,10 @@ def label_names(count: int) -> tuple[str, ...]:
     return (*LABELS, *(f"B{place + 2}" for place in range(count - B2)))
 
 
-def begins_word(labels: Ids) -> Flags:
-    return (labels == B) | (labels == S)  # type: ignore[no-any-return]
-
-
-def ends_word(labels: Ids) -> Flags:
-    return (labels == E) | (labels == S)  # type: ignore[no-any-return]
+@functools.cache
+def word_edges(count: int) -> tuple[Flags, Flags]:
+    """BEGINS_WORD and ENDS_WORD for this many labels: the numbered ones do neither."""
+    return np.pad(BEGINS_WORD, (0, count - B2)), np.pad(ENDS_WORD, (0, count - B2))
 
 
 def may_follow(count: int) -> Flags:

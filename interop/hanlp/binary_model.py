@@ -118,8 +118,9 @@ def read_linear_model(cursor: Cursor, is_perceptron: bool = False) -> LinearMode
     ids, reserved = base[leaves] - _LEAF_BIT, len(labels) + 1
     if len(ids) != len(weights) or np.count_nonzero(ids < reserved) != reserved:
         raise damaged(f"its trie does not hold the {len(weights):,} keys that it has weights for")
-    order = np.argsort(ids)[reserved:]
-    keys, ids = read_keys(Trie(base, check, leaves[order]), _LAYOUT), ids[order]
+    by_id = np.sort(ids.astype(np.int64) << 32 | leaves)[reserved:]  # far faster than argsort
+    ids, leaves = by_id >> 32, by_id.astype(np.int32)
+    keys = read_keys(Trie(base, check, leaves), _LAYOUT)
     if is_perceptron and ord("?") in keys.data:
         spare = cursor.array("f4", len(cursor.rest()) // 4).reshape(-1, len(labels))
         # A compressed model's last key can point just past the rows, where Java would throw.

@@ -44,8 +44,7 @@ class Tables(NamedTuple):
     transitions: Ids  # and for the B templates; its last line forbids orders that spell no words
     weights: Weights
     label_of: Bytes  # the model's numbers for B, E, M, S and any B2, B3…; the lower wins a tie
-    row_width: Width  # kernels are compiled for each number of labels
-    matrix_width: Width
+    width: Width  # kernels are compiled for each number of labels
     reach: int
     has_varying_edges: bool
 
@@ -87,7 +86,6 @@ def compile_tables(model: Model) -> Tables:
         store.weights(),
         label_of,
         width_of(label_count),
-        width_of(label_count**2),
         reach_of(model.templates),
         any(template.cells for template in model.transition_templates),
     )

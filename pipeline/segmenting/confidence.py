@@ -31,7 +31,7 @@ def weigh_words(
         count = fill_lattice(tables, dictionary, own, exact, True, work)
         if count:
             scores, edges = work.scores[:count], work.edges[:count]
-            forward_backward(scores, edges, flipped, marginals, pairs[:count], tables.row_width)
+            forward_backward(scores, edges, flipped, marginals, pairs[:count], tables.width)
         stop = 0
         for word in range(first_words[text], first_words[text + 1]):
             first = stop

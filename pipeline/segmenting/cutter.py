@@ -8,7 +8,7 @@ import numpy as np
 from hancrf.crf.lattice import Lattice
 from hancrf.crf.support.arrays import Ids, Offsets, Reals, code_points, offsets_of
 from hancrf.crf.support.errors import HancrfError
-from hancrf.interop.bmes import begins_word, ends_word
+from hancrf.interop.bmes import word_edges
 from hancrf.segmenting.compiled_model import Tables
 from hancrf.segmenting.confidence import weigh_words
 from hancrf.segmenting.decoder import cut_each, fill_lattice, workspace_for
@@ -70,9 +70,10 @@ class Cutter(NamedTuple):
         lattice, origins = self.lattice(text, exact)
         if lattice is None:
             return [([], 1.0)]
+        begins, ends = word_edges(len(self.tables.label_of))
         ranked = []
         for path, score in lattice.nbest(n):
-            firsts, lasts = origins[begins_word(path)], origins[ends_word(path)]
+            firsts, lasts = origins[begins.take(path)], origins[ends.take(path)]
             spans = zip(firsts.tolist(), lasts.tolist(), strict=True)
             words = [text[first : last + 1] for first, last in spans]
             ranked.append((words, lattice.probability_of_score(score)))

@@ -116,14 +116,19 @@ def _look_up(tables: Tables, count: int, ids: Ids) -> None:
 
 
 @subroutine
-def _add_weights(plan: Ids, ids: Ids, weights: Weights, sums: Reals, width: Width) -> None:
-    for t in range(len(sums)):
-        store(sums, t, filled(sums, 0, width))
+def _add_weights(
+    plan: Ids, ids: Ids, weights: Weights, sums: Reals, rows: int, width: Width
+) -> None:
+    """Each token's sum has this many rows: one of label scores, or those of a matrix."""
+    for row in range(len(sums) * rows):
+        store(sums, row, filled(sums, 0, width))
     for template in range(len(plan)):
         seen = ids[plan[template, LEVEL], MAX_REACH + plan[template, SHIFT] :]
         first, stride = plan[template, FIRST], plan[template, STRIDE]
         for t in range(len(sums)):
-            store(sums, t, load(sums, t, width) + load(weights, first + stride * seen[t], width))
+            for row in range(rows):
+                weight = load(weights, (first + stride * seen[t]) * rows + row, width)
+                store(sums, t * rows + row, load(sums, t * rows + row, width) + weight)
 
 
 @kernel
@@ -157,9 +162,9 @@ def _fill_lattice(
         return 0
     scores, edges, label_of = work.scores[:count], work.edges[:count], tables.label_of
     _look_up(tables, count, work.ids)
-    _add_weights(tables.states, work.ids, tables.weights, scores, tables.row_width)
+    _add_weights(tables.states, work.ids, tables.weights, scores, 1, tables.width)
     transitions = tables.transitions[: len(tables.transitions) - (not only_words)]
-    _add_weights(transitions, work.ids, tables.weights, edges, tables.matrix_width)
+    _add_weights(transitions, work.ids, tables.weights, edges, len(tables.width), tables.width)
     if only_words:
         work.rules[0] = CUT
         scores[-1, label_of[B]] = scores[-1, label_of[M]] = -np.inf
@@ -170,7 +175,7 @@ def _fill_lattice(
             if rule != FREE and (dictionary is None or rule != BORDER):
                 forbid_against(rule, scores, t, label_of)
     if dictionary is not None:
-        origins, width = work.origins, tables.row_width
+        origins, width = work.origins, tables.width
         impose_entries(dictionary, points, origins, work.rules, scores, edges, label_of, width)
         for t in range(count):
             # S is forbidden only where an entry has joined this token to the one before.
@@ -193,7 +198,7 @@ def cut(
     if not count:
         return 0
     scores, origins = work.scores[:count], work.origins
-    viterbi(scores, work.edges[:count], scores, work.back, work.path, tables.row_width)
+    viterbi(scores, work.edges[:count], scores, work.back, work.path, tables.width)
     beginners = 1 << tables.label_of[B] | 1 << tables.label_of[S]
     # No branch on the label, which cannot be predicted: a slot is rewritten until its word ends.
     word = np.uint64(0)

@@ -15,7 +15,7 @@ from hancrf.crf.model import Model
 from hancrf.crf.support.arrays import Ids, Reals, code_points, offsets_of
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.strings import StringIndex
-from hancrf.interop.bmes import begins_word, label_names
+from hancrf.interop.bmes import label_names, word_edges
 from hancrf.interop.hanlp.char_table import normalise
 from hancrf.interop.tasks import with_standard_labels
 from hancrf.segmenting.segmenter import Segmenter
@@ -59,7 +59,7 @@ def explain(segmenter: Segmenter, text: str, exact: bool = False) -> Explanation
     points[points == 0] = _NO_CHARACTER  # the decoder never looks NUL up
     names = label_names(lattice.scores.shape[1])
     keys, weights = _features(with_standard_labels(segmenter.model).in_label_order(names), points)
-    begins = begins_word(np.arange(len(names), dtype=np.int32))
+    begins, _ = word_edges(len(names))
     path, best = lattice.viterbi()
     gaps = []
     for at in range(1, len(path)):
