@@ -1,0 +1,1 @@
+"""Learning from unannotated text: its repeated strings, which of them are words, and its cut."""
