@@ -17,6 +17,7 @@ from hancrf.crf.support.strings import Strings
 from hancrf.crf.template import Template
 from hancrf.interop.codecs.cursor import damaged
 from hancrf.interop.codecs.key_text import has_repeats
+from hancrf.interop.provenance import Provenance
 
 FORMAT_VERSION = 1
 
@@ -64,6 +65,7 @@ def read(path: Path) -> Model:
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         if description.pop("checksum") != _checksum(description, arrays):
             raise HancrfError("its checksum is wrong; copy the file again")
+        Provenance.of(description["metadata"])  # to check it
         return Model(
             labels=tuple(description["labels"]),
             templates=tuple(map(Template.parse, description["templates"])),

@@ -27,7 +27,7 @@ CharTableName = Annotated[
     str | None,
     typer.Option(
         "--char-table",
-        metavar="FILE|hanlp|portable|none",
+        metavar="FILE|hanlp|1.7.5|portable|none",
         help="How the text of a HanLP or CRF++ model was normalised.",
     ),
 ]

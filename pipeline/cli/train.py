@@ -64,7 +64,7 @@ def train(
 ) -> None:
     """Learn a segmenter from segmented text."""
     from hancrf.downloads.catalogue import prepare
-    from hancrf.interop.files import check_output
+    from hancrf.interop.models import check_model_output
     from hancrf.interop.recognition import bin_beside
     from hancrf.segmenting.segmenter import load
     from hancrf.training import trainer
@@ -73,12 +73,12 @@ def train(
         raise HancrfError("give either files of segmented text or --corpus NAME")
     if char_table and not init:
         raise HancrfError("--char-table describes the model of --init; give one, or leave it out")
-    check_output(output, *files or [], *filter(None, (template, lexicon, dev)))
+    check_model_output(output, *files or [], *filter(None, (template, lexicon, dev)))
     if init:
-        check_output(output, init, bin_beside(init))
+        check_model_output(output, init, bin_beside(init))
     named = prepare(corpus) if corpus else None
     if named:
-        check_output(output, named.train, named.gold, named.words)
+        check_model_output(output, named.train, named.gold, named.words)
         say(f"corpus: {named.title}")
     status = 0
     try:
@@ -100,16 +100,21 @@ def train(
                 progress=progress,
             )
     except trainer.Interrupted as interruption:
-        segmenter, output = interruption.segmenter, _interrupted_name(output)
+        segmenter, output = interruption.segmenter, _unused_name(output, "interrupted")
         status = _STATUS_AFTER_CTRL_C
-    segmenter.save(output)
+    try:
+        segmenter.save(output)
+    except HancrfError as error:  # a format that cannot hold the model must not lose it
+        kept = _unused_name(output.with_suffix(".hancrf"), "unexported")
+        segmenter.save(kept)
+        raise HancrfError(f"{error}; the model is kept as {kept}") from None
     say(f"wrote {output} ({len(segmenter.model.state_keys):,} keys)")
     raise typer.Exit(status)
 
 
-def _interrupted_name(output: Path) -> Path:
-    marks = (f"interrupted-{number}" if number > 1 else "interrupted" for number in count(1))
-    names = (output.with_name(f"{output.stem}.{mark}{output.suffix}") for mark in marks)
+def _unused_name(output: Path, mark: str) -> Path:
+    marks = (f"{mark}-{number}" if number > 1 else mark for number in count(1))
+    names = (output.with_name(f"{output.stem}.{each}{output.suffix}") for each in marks)
     return next(name for name in names if not name.exists())
 
 

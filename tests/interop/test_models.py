@@ -91,6 +91,17 @@ def test_a_model_with_no_keys(to, model, tmp_path):
     assert len(read_model(tmp_path / "m").state_keys) == 0
 
 
+@pytest.mark.parametrize(
+    "metadata",
+    [{"preset": 7}, {"training": "pku"}, {"training": {"corpus": []}}, ["seed"]],
+    ids=str,
+)
+def test_a_record_of_training_with_wrong_types_is_refused(metadata, model, tmp_path):
+    write_model(replace(model, metadata=metadata), tmp_path / "m")
+    with pytest.raises(HancrfError, match="copy the file again"):
+        read_model(tmp_path / "m")
+
+
 def test_the_native_file_keeps_everything(random_model, weights_of, tmp_path):
     model = random_model("U:%x[0,0] B1:%x[0,0]", [["a b\n", "𠮷" * 99]], ["名", "动"], None, 3)
     model = replace(model, char_table=portable_table(), metadata={"seed": 1, "名": [0.5, None]})

@@ -82,9 +82,14 @@ def discover(
     evidence = Evidence._make(each[found] for each in evidence)
     merits = scores[found] + np.log1p(evidence.counts * (evidence.bounded - evidence.whole))
     order = np.argsort(-merits, kind="stable")
-    places, lengths, counts = evidence.places, evidence.lengths, evidence.counts
-    columns = places, lengths, counts, merits, scale * bonuses[found]
-    return Discoveries(text, *(column[order] for column in columns))
+    return Discoveries(
+        text,
+        evidence.places[order],
+        evidence.lengths[order],
+        evidence.counts[order],
+        merits[order],
+        scale * bonuses[found][order],
+    )
 
 
 def _scale_and_doubt(odds: Weights, han: Flags, starts: Offsets) -> tuple[float, float]:

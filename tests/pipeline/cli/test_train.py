@@ -39,6 +39,14 @@ def test_a_corpus_must_be_given(run, tmp_path):
     assert "--corpus NAME" in run("train", "-o", tmp_path / "m", status=1).stderr
 
 
+def test_a_model_that_its_format_cannot_hold_is_not_lost(run, corpus, tmp_path):
+    (tmp_path / "template").write_text("U0:%x[0,0]\nB1:%x[0,0]")
+    options = ["--preset", "classic", "--template", tmp_path / "template"]
+    log = run("train", corpus, "-o", tmp_path / "cws.bin", *options, status=1).stderr
+    assert "one transition matrix" in log
+    assert hancrf.load(tmp_path / "cws.unexported.hancrf").segment("很美") == ["很", "美"]
+
+
 def test_a_second_corpus_does_not_replace_the_first(run, tmp_path):
     # Neither name is known, so nothing could be downloaded.
     log = run("train", "--corpus", "one", "--corpus", "two", "-o", tmp_path / "m", status=1).stderr
