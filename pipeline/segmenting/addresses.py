@@ -4,7 +4,7 @@ import string
 
 import numpy as np
 
-from hancrf.crf.support.arrays import Ids
+from hancrf.crf.support.arrays import Ids, Offsets
 from hancrf.crf.support.jit import subroutine
 
 _ALPHANUMERIC = string.ascii_letters + string.digits
@@ -26,6 +26,21 @@ _MEMBERSHIP = np.array(
     np.uint8,
 )
 _DOT, _COLON, _SLASH, _AT, _OPEN, _CLOSE, _W = map(ord, ".:/@()w")
+
+
+def _spellings(words: str) -> Offsets:
+    return np.array([int.from_bytes(word.encode(), "big") for word in words.split()], np.int64)
+
+
+# Any two letters end a name, as countries' do, except these. Longer endings must be listed.
+_ENGLISH_WORDS = _spellings(
+    "am an as at be by do go he if in is it my no of oh ok on or so to up we"
+)
+_LONG_ENDINGS = _spellings(
+    "com net org edu gov mil int info biz app dev xyz top vip mobi asia wang xin ltd "
+    "htm html php txt doc docx xls xlsx ppt pptx pdf csv json xml jpg png gif zip rar exe dll apk"
+)
+_LONGEST_ENDING = 4
 
 
 @subroutine
@@ -54,8 +69,25 @@ def _host_end(points: Ids, start: int, is_expected: bool) -> int:
     is_www = stop - start > 4 and points[start + 3] == _DOT
     for at in range(start, start + 3 * is_www):
         is_www &= points[at] | 0x20 == _W
-    has_ending = stop - last_label >= 2 and _skip(points, last_label, _LOWER) == stop
-    return stop if is_expected or is_www or has_ending else start
+    return stop if is_expected or is_www or _is_ending(points, last_label, stop) else start
+
+
+@subroutine
+def _is_ending(points: Ids, start: int, stop: int) -> bool:
+    """Whether this is likelier to end a name than to begin an English sentence."""
+    if stop - start < 2 or _skip(points, start, _LOWER) != stop:
+        return False
+    if stop < len(points) and points[stop] == _SLASH:
+        return True
+    if stop - start > _LONGEST_ENDING:
+        return False
+    spelling = 0
+    for at in range(start, stop):
+        spelling = spelling << 8 | points[at]
+    is_listed = False
+    for listed in _ENGLISH_WORDS if stop - start == 2 else _LONG_ENDINGS:
+        is_listed |= listed == spelling
+    return is_listed != (stop - start == 2)
 
 
 @subroutine

@@ -11,15 +11,18 @@ import numpy as np
 
 from hancrf.crf.model import Model
 from hancrf.crf.ngrams import Ngrams, ngrams_of
-from hancrf.crf.support.arrays import Bytes, Ids, Weights
+from hancrf.crf.support.arrays import Bytes, Ids, Offsets, Weights
 from hancrf.crf.support.pair_table import PairNumbering, Table
 from hancrf.crf.support.simd import Width, width_of
 from hancrf.crf.template import EDGE_NAMES, by_shape, reach_of
 from hancrf.interop.bmes import label_names, may_follow
+from hancrf.interop.hanlp.char_table import TABLE_SIZE
 from hancrf.interop.tasks import with_standard_labels
-from hancrf.segmenting.unicode_kinds import CODE_POINTS, kinds_of_code_points
+from hancrf.segmenting.joined_pairs import joined_pairs, pulls_of
+from hancrf.segmenting.unicode_kinds import CODE_POINTS, PICTOGRAPH, REGIONAL, kinds_of_code_points
 
 KIND_BITS = 8
+SURROGATE = ord("?")  # what Java makes of half a pair when it looks a key up
 _NUL = 0  # no key of HanLP or CRF++ can hold it, so here too it is a character never seen
 _CACHE_LINE = 64
 _LINE_OF_WEIGHTS = _CACHE_LINE // 4
@@ -39,6 +42,7 @@ class Tables(NamedTuple):
 
     symbols: Ids  # for each code point, then each edge symbol: its id << KIND_BITS | its kind
     pairs: Table  # the levels' tables, one after another
+    joined_pairs: Table  # the pairs of symbols that the safeguards do not part
     levels: Ids  # from level 1 on
     states: Ids  # the plan for the U templates
     transitions: Ids  # and for the B templates; its last line forbids orders that spell no words
@@ -73,14 +77,22 @@ def compile_tables(model: Model) -> Tables:
     forbidden[0][np.ix_(label_of, label_of)] = np.where(may_follow(label_count), 0, -np.inf)
     plans[1].append((0, 0, store.add([(np.zeros(1, np.int32), forbidden)], 1), 0))
 
+    joined = joined_pairs(*pulls_of(parts.values(), model.labels))
+    joined_numbering = PairNumbering(4 * len(joined))  # sparse, since most look-ups miss
+    joined_numbering.number(*ids[joined.T])
+
     ids[_NUL] = 0
     if model.char_table is not None:
         ids[: len(model.char_table)] = ids[model.char_table]
+    ids[emoji_beyond_table()] = ids[SURROGATE]
     ids <<= KIND_BITS
     ids[:CODE_POINTS] |= kinds_of_code_points()
+    pairs, level_lines = levels.arrays()
     return Tables(
         ids,
-        *levels.arrays(),
+        pairs,
+        joined_numbering.table,
+        level_lines,
         np.array(plans[0], np.int32).reshape(-1, len(_PLAN_FIELDS)),
         np.array(plans[1], np.int32),
         store.weights(),
@@ -89,6 +101,12 @@ def compile_tables(model: Model) -> Tables:
         reach_of(model.templates),
         any(template.cells for template in model.transition_templates),
     )
+
+
+def emoji_beyond_table() -> Offsets:
+    """The default cut reads each as one SURROGATE, so that it scores their neighbours like Java."""
+    kinds = kinds_of_code_points()[TABLE_SIZE:]
+    return TABLE_SIZE + np.flatnonzero((kinds == PICTOGRAPH) | (kinds == REGIONAL))
 
 
 def _symbol_ids(parts: list[Ngrams]) -> Ids:

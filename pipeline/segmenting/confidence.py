@@ -34,6 +34,8 @@ def weigh_words(
             forward_backward(scores, edges, flipped, marginals, pairs[:count], tables.width)
         stop = 0
         for word in range(first_words[text], first_words[text + 1]):
+            while work.origins[stop] < spans[word, 0] - starts[text]:  # whitespace
+                stop += 1
             first = stop
             while stop < count and work.origins[stop] < spans[word, 1] - starts[text]:
                 stop += 1

@@ -13,6 +13,8 @@ from hancrf.segmenting.compiled_model import Tables
 from hancrf.segmenting.confidence import weigh_words
 from hancrf.segmenting.decoder import cut_each, fill_lattice, workspace_for
 from hancrf.segmenting.dictionary import Dictionary
+from hancrf.segmenting.spaces import only_at
+from hancrf.segmenting.unicode_kinds import SPACE
 
 MAX_TEXT_LENGTH = 1 << 27
 MAX_TOTAL_LENGTH = 2**31 - 1  # spans are 32-bit
@@ -59,12 +61,15 @@ class Cutter(NamedTuple):
         check_length(len(text))
         work = workspace_for(self.tables, len(text))
         count = fill_lattice(*self, code_points(text), bool(exact), True, work)
-        if not count:
+        shown = np.flatnonzero(work.kinds[:count] != SPACE)
+        if not len(shown):
             return None, work.origins[:0]
         order = self.tables.label_of
         edges = work.edges[1:count] if self.tables.has_varying_edges else work.edges[0]
         scores, edges = work.scores[:count].take(order, 1), edges.take(order, -1).take(order, -2)
-        return Lattice(scores, edges), work.origins[:count]
+        if len(shown) < count:
+            scores, edges = only_at(shown, scores, edges)
+        return Lattice(scores, edges), work.origins[shown]
 
     def best_cuts(self, text: str, n: int, exact: bool) -> list[tuple[list[str], float]]:
         lattice, origins = self.lattice(text, exact)

@@ -22,20 +22,27 @@ from hancrf.segmenting.compiled_model import (
     SHIFT,
     STOP_SLOT,
     STRIDE,
+    SURROGATE,
     SYMBOL_ROW,
     Tables,
 )
 from hancrf.segmenting.dictionary import Dictionary, impose_entries
-from hancrf.segmenting.safeguards import BORDER, CUT, FREE, JOIN, forbid_against, mark_safeguards
-from hancrf.segmenting.unicode_kinds import SPACE
-
-_SURROGATE = ord("?")  # what Java makes of half a pair when it looks a key up
+from hancrf.segmenting.safeguards import (
+    BORDER,
+    CUT,
+    FREE,
+    JOIN,
+    RULE_BETWEEN,
+    forbid_against,
+    refine_rules,
+)
+from hancrf.segmenting.unicode_kinds import PLAIN, SPACE
 
 
 class Workspace(NamedTuple):
     """One thread's arrays. A token is a character that the model sees."""
 
-    kinds: Bytes
+    kinds: Bytes  # in exact mode all are PLAIN
     rules: Bytes
     origins: Ids  # each token's place in the text
     ids: Ids  # [level, MAX_REACH + token]
@@ -68,35 +75,31 @@ def _read_like_java(tables: Tables, points: Ids, work: Workspace) -> int:
     for at in range(len(points)):
         is_pair = points[at] > 0xFFFF
         is_surrogate = is_pair or 0xD800 <= points[at] <= 0xDFFF
-        symbol = tables.symbols[_SURROGATE if is_surrogate else points[at]] >> KIND_BITS
+        symbol = tables.symbols[SURROGATE if is_surrogate else points[at]] >> KIND_BITS
         for unit in range(1 + is_pair):
             work.ids[0, MAX_REACH + count], work.origins[count] = symbol, at
-            work.rules[count] = JOIN if unit else FREE
+            work.rules[count], work.kinds[count] = JOIN if unit else FREE, PLAIN
             count += 1
     return count
 
 
 @subroutine
 def _read_with_safeguards(tables: Tables, points: Ids, work: Workspace) -> int:
-    """Every character but whitespace is a token, with a rule for the gap before it."""
+    """Every character is a token, with a rule for the gap before it.
+
+    A space is scored as in Java, so that its neighbours are too; `cut` then drops it.
+    """
     kinds, rules, symbols = work.kinds[: len(points)], work.rules, work.ids[0, MAX_REACH:]
-    any_kind = 0
+    seen, before = 0, np.uint8(PLAIN)
     for at in range(len(points)):
         entry = tables.symbols[np.uint32(points[at])]
-        symbols[at], kinds[at] = entry >> KIND_BITS, entry
-        work.origins[at], rules[at] = at, FREE
-        any_kind |= entry
-    if not any_kind & (1 << KIND_BITS) - 1:
-        return len(points)
-    mark_safeguards(points, kinds, rules)
-    count = 0
-    for at in range(len(points)):
-        if kinds[at] == SPACE:
-            rules[at + 1] = CUT
-        else:
-            symbols[count], work.origins[count], rules[count] = symbols[at], at, rules[at]
-            count += 1
-    return count
+        here = np.uint8(entry)
+        symbols[at], kinds[at], work.origins[at] = entry >> KIND_BITS, here, at
+        rules[at] = RULE_BETWEEN[before, here]
+        seen, before = seen | 1 << int(here), here
+    if seen != 1 << PLAIN:
+        refine_rules(points, kinds, seen, symbols, tables.joined_pairs, rules)
+    return len(points)
 
 
 @subroutine
@@ -205,9 +208,13 @@ def cut(
     spans[0, 0] = origins[0]
     for t in range(1, count):
         spans[word, 1], spans[word + np.uint64(1), 0] = origins[t - 1] + 1, origins[t]
-        word += np.uint64(beginners >> work.path[t] & (work.rules[t] != JOIN))
+        begins = beginners >> work.path[t] & (work.rules[t] != JOIN)
+        if work.kinds[t - 1] == SPACE and begins:  # a space gives its slot to the next word
+            spans[word, 0] = origins[t]
+        else:
+            word += np.uint64(begins)
     spans[word, 1] = origins[count - 1] + 1
-    return np.int64(word) + 1  # type: ignore[return-value]
+    return np.int64(word) + (work.kinds[count - 1] != SPACE)  # type: ignore[no-any-return]
 
 
 @kernel

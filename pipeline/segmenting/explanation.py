@@ -18,6 +18,7 @@ from hancrf.crf.support.strings import StringIndex
 from hancrf.interop.bmes import label_names, word_edges
 from hancrf.interop.hanlp.char_table import normalise
 from hancrf.interop.tasks import with_standard_labels
+from hancrf.segmenting.compiled_model import SURROGATE, emoji_beyond_table
 from hancrf.segmenting.segmenter import Segmenter
 
 MAX_LENGTH = 1000
@@ -52,14 +53,18 @@ def explain(segmenter: Segmenter, text: str, exact: bool = False) -> Explanation
     lattice, origins = segmenter.cutter.lattice(text, exact)
     if lattice is None:
         raise HancrfError("the text has no characters to explain")
-    points = code_points(text)[origins]
+    points = code_points(text)
     if exact:
-        points[points > 0xFFFF] = _NO_CHARACTER  # Java sees two units that no key has
+        points = np.where(points > 0xFFFF, SURROGATE, points)[origins]
+    else:
+        points = np.where(np.isin(points, emoji_beyond_table()), SURROGATE, points)
     points = normalise(points, segmenter.model.char_table)
     points[points == 0] = _NO_CHARACTER  # the decoder never looks NUL up
     names = label_names(lattice.scores.shape[1])
     keys, weights = _features(with_standard_labels(segmenter.model).in_label_order(names), points)
     begins, _ = word_edges(len(names))
+    if not exact:  # whitespace is in its neighbours' keys, but has no position
+        keys, weights = [keys[origin] for origin in origins], weights[origins]
     path, best = lattice.viterbi()
     gaps = []
     for at in range(1, len(path)):

@@ -1,19 +1,39 @@
 """Where the default cut may not fall, and where it must, whatever the model thinks.
 
-A rule belongs to the gap before a character.
+A rule belongs to the gap before a character. Whitespace has a CUT on both sides.
 """
 
 import numpy as np
 
 from hancrf.crf.support.arrays import Bytes, Ids, Reals
 from hancrf.crf.support.jit import subroutine
+from hancrf.crf.support.pair_table import Table, find
 from hancrf.interop.bmes import B2, B, E, M, S
 from hancrf.segmenting import unicode_kinds as kind
 from hancrf.segmenting.addresses import next_address
+from hancrf.segmenting.graphemes import join_graphemes
 
-FREE, CUT, JOIN, BORDER = range(4)  # an address's BORDER is a cut that only an entry can cross
+FREE, CUT, JOIN, BORDER = range(4)  # a BORDER is a cut that only an entry can cross
+_APART = 4  # a BORDER, unless the model has learnt to join these two characters
 
-_FULL_STOP, _WIDE_FULL_STOP, _COMMA = map(ord, ".．,")
+_FULL_STOP, _COMMA, _HYPHEN, _SLASH, _COLON, _APOSTROPHE = map(ord, ".,-/:'")
+_CURLY_APOSTROPHE, _MIDDLE_DOT, _BULLET, _HYPHENATION_POINT = map(ord, "’·•‧")
+_AMPERSAND, _PLUS, _HASH, _AT, _UNDERSCORE, _DASH = map(ord, "&+#@_—")
+_FIRST_WIDE, _LAST_WIDE, _FIRST_NARROW = map(ord, "！～!")
+
+
+def _rules_by_kinds() -> Bytes:
+    letter, digit, signs = [kind.LETTER], [kind.DIGIT], [kind.SIGN, kind.CONTROL]
+    rules = np.full((kind.COUNT, kind.COUNT), FREE, np.uint8)
+    for one, other in ((kind.UNSPACED, letter + signs), (letter, signs)):
+        rules[np.ix_(one, other)] = rules[np.ix_(other, one)] = _APART
+    rules[np.ix_(letter, letter + digit)] = rules[kind.DIGIT, kind.DIGIT] = JOIN
+    for alone, rule in ((kind.PICTOGRAPH, BORDER), (kind.REGIONAL, BORDER), (kind.SPACE, CUT)):
+        rules[alone, :] = rules[:, alone] = rule
+    return rules
+
+
+RULE_BETWEEN = _rules_by_kinds()  # [kind before, kind]: where `refine_rules` starts from
 
 
 @subroutine
@@ -27,77 +47,122 @@ def forbid_against(rule: int, scores: Reals, token: int, label_of: Bytes) -> Non
 
 
 @subroutine
-def mark_safeguards(points: Ids, kinds: Bytes, rules: Bytes) -> None:
-    """Fill in `rules`, which start as FREE. Whitespace is left to the caller."""
-    start, stop, scanned = next_address(points, 0, 0)
-    while start < stop:
-        for at in range(start, min(stop + 1, len(points))):
-            rules[at] = JOIN if start < at < stop else BORDER
-        start, stop, scanned = next_address(points, stop, scanned)
-    _join_words_and_numbers(points, kinds, rules)
-    _join_graphemes(kinds, rules)
+def refine_rules(
+    points: Ids, kinds: Bytes, seen: int, symbols: Ids, joined_pairs: Table, rules: Bytes
+) -> None:
+    """Finish the rules that RULE_BETWEEN gave. `seen` has a bit for each kind in the text."""
+    if seen >> kind.PREPEND:
+        _look_past_marks(kinds, rules)
+    if seen & (1 << kind.LETTER | 1 << kind.DIGIT):
+        _mark_words_and_numbers(points, kinds, rules)
+    for at in range(1, len(points)):
+        if rules[at] == _APART:
+            is_free = (
+                find(joined_pairs, symbols[at - 1], symbols[at])
+                or _is_dot_in_name(points, kinds, at - 1)
+                or _is_dot_in_name(points, kinds, at)
+            )
+            rules[at] = FREE if is_free else BORDER
+    if seen & 1 << kind.LETTER:
+        _mark_addresses(points, rules)
+    if seen >> kind.PREPEND:
+        join_graphemes(kinds, rules, JOIN)
 
 
 @subroutine
-def _join_words_and_numbers(points: Ids, kinds: Bytes, rules: Bytes) -> None:
+def _look_past_marks(kinds: Bytes, rules: Bytes) -> None:
+    """After combining marks, what counts is the character that they are on."""
+    base = kind.PLAIN
+    for at in range(len(kinds)):
+        if kinds[at] < kind.SPACING_MARK:
+            rules[at] = RULE_BETWEEN[base, kinds[at]]
+            base = kind.PLAIN if kinds[at] == kind.SPACE and _is_mark(kinds, at + 1) else kinds[at]
+
+
+@subroutine
+def _mark_words_and_numbers(points: Ids, kinds: Bytes, rules: Bytes) -> None:
     base, run = kind.PLAIN, 0  # the latest kind that is no combining mark, and how many of it
+    is_code = False  # whether a letter is among the letters and digits up to here
     for at in range(len(points)):
         here = kinds[at]
         if here >= kind.SPACING_MARK:
             continue
-        if here == base and kind.LATIN <= here <= kind.DIGIT:
-            rules[at] = JOIN
-        elif base == kind.DIGIT:
-            following = 0
-            while following < 4 and at + following + 1 < len(points):
-                if kinds[at + following + 1] != kind.DIGIT:
-                    break
-                following += 1
-            is_point = (points[at] == _FULL_STOP) | (points[at] == _WIDE_FULL_STOP)
-            groups_thousands = points[at] == _COMMA and run <= 3 and following == 3
-            if groups_thousands or (is_point and following):
-                rules[at] = rules[at + 1] = JOIN
+        if _is_alphanumeric(base):
+            is_code |= base == kind.LETTER
+            if here == kind.SIGN:
+                _mark_sign(points, kinds, at, base, run, rules)
+            elif is_code and _is_alphanumeric(here):
+                rules[at] = JOIN
+            elif is_code and here == kind.PLAIN:
+                rules[at] = _APART
+        else:
+            is_code &= rules[at] == JOIN
+            if here == kind.LETTER and rules[at] == _APART and _may_be_in_word(points[at - 1]):
+                rules[at] = FREE
         base, run = here, run + 1 if here == base else 1
 
 
 @subroutine
-def _join_graphemes(kinds: Bytes, rules: Bytes) -> None:
-    """The extended grapheme clusters of Unicode 18."""
-    base = kinds[0]  # what the marks before this character are attached to
-    is_linked = False  # whether a virama among them binds an Indic consonant that follows
-    flags = 0  # regional indicators in a row
-    for at in range(1, len(kinds)):
-        before, here = kinds[at - 1], kinds[at]
-        if max(before, here) <= kind.CONTROL:
-            continue
-        if before < kind.NON_JOINER:
-            base = before
-        elif before == kind.JOINER and here != kind.PICTOGRAPH:
-            base = kind.PLAIN
-        is_linked = (before == kind.LINKER) | (is_linked & (before > kind.NON_JOINER))
-        flags = flags + 1 if before == kind.REGIONAL else 0
-        if _stands_alone(before) or _stands_alone(here):
-            continue
-        if (
-            here >= kind.SPACING_MARK
-            or before == kind.PREPEND
-            or (here == kind.PICTOGRAPH and base == kind.PICTOGRAPH and before == kind.JOINER)
-            or (here == kind.CONSONANT and is_linked)
-            or (here == kind.REGIONAL and flags % 2 == 1)
-            or _joins_hangul(before, here)
-        ):
-            rules[at] = JOIN
+def _mark_sign(points: Ids, kinds: Bytes, at: int, before: int, run: int, rules: Bytes) -> None:
+    """A sign that follows `run` letters or digits."""
+    sign = _narrow(points[at])
+    after = kinds[at + 1] if at + 1 < len(points) else kind.SPACE
+    digits = 0
+    while digits < 4 and at + digits + 1 < len(points) and kinds[at + digits + 1] == kind.DIGIT:
+        digits += 1
+    if before == kind.DIGIT and digits:
+        groups_thousands = points[at] == _COMMA and run <= 3 and digits == 3
+        joins = groups_thousands or sign in (_FULL_STOP, _HYPHEN, _SLASH, _COLON)
+    elif before == after:
+        joins = sign in (_HYPHEN, _APOSTROPHE, _CURLY_APOSTROPHE)
+    else:
+        joins = sign == _HYPHEN and _is_alphanumeric(after)
+    if joins:
+        rules[at] = rules[at + 1] = JOIN
+    elif _may_be_in_word(sign):
+        rules[at] = FREE
+    elif sign == _FULL_STOP and before == kind.LETTER and run == 1:  # an initial, as in U.S.
+        rules[at] = FREE
+        if after == kind.LETTER:
+            rules[at + 1] = FREE
 
 
 @subroutine
-def _stands_alone(which: int) -> bool:
-    return (which == kind.SPACE) | (which == kind.CONTROL)
+def _mark_addresses(points: Ids, rules: Bytes) -> None:
+    start, stop, scanned = next_address(points, 0, 0)
+    while start < stop:
+        for at in range(start, min(stop + 1, len(points))):
+            if start < at < stop:
+                rules[at] = JOIN
+            elif rules[at] == FREE:
+                rules[at] = BORDER
+        start, stop, scanned = next_address(points, stop, scanned)
 
 
 @subroutine
-def _joins_hangul(before: int, here: int) -> bool:
-    if before == kind.JAMO_L:
-        return kind.JAMO_L <= here <= kind.HANGUL_LVT and here != kind.JAMO_T
-    if here == kind.JAMO_V:
-        return (before == kind.JAMO_V) | (before == kind.HANGUL_LV)
-    return here == kind.JAMO_T and kind.JAMO_V <= before <= kind.HANGUL_LVT
+def _may_be_in_word(sign: int) -> bool:
+    """As in AT&T, C++, C#, @name, user_id, CD—ROM and km/h."""
+    return _narrow(sign) in (_AMPERSAND, _PLUS, _HASH, _AT, _UNDERSCORE, _DASH, _SLASH)
+
+
+@subroutine
+def _is_dot_in_name(points: Ids, kinds: Bytes, at: int) -> bool:
+    """As in 乔治·布什, which corpora make one word."""
+    if points[at] not in (_MIDDLE_DOT, _BULLET, _HYPHENATION_POINT) or not 0 < at < len(points) - 1:
+        return False
+    return kinds[at - 1] in (kind.PLAIN, kind.LETTER) and kinds[at + 1] in (kind.PLAIN, kind.LETTER)
+
+
+@subroutine
+def _narrow(point: int) -> int:
+    return point - _FIRST_WIDE + _FIRST_NARROW if _FIRST_WIDE <= point <= _LAST_WIDE else point
+
+
+@subroutine
+def _is_alphanumeric(which: int) -> bool:
+    return (which == kind.LETTER) | (which == kind.DIGIT)
+
+
+@subroutine
+def _is_mark(kinds: Bytes, at: int) -> bool:
+    return at < len(kinds) and kinds[at] >= kind.SPACING_MARK

@@ -4,24 +4,31 @@
 writes it from the Unicode Character Database.
 """
 
+import functools
 from pathlib import Path
 
 import numpy as np
 
-from hancrf.crf.support.arrays import Ids
+from hancrf.crf.support.arrays import Bytes
 
 CODE_POINTS = 0x110000
 
-# After DIGIT come the classes of Unicode's grapheme rules (UAX #29).
+# A LETTER is of an alphabet that puts spaces between words. Chinese characters are PLAIN.
+# After SIGN come the classes of Unicode's grapheme rules (UAX #29).
 (
-    PLAIN, SPACE, LATIN, DIGIT,
+    PLAIN, SPACE, LETTER, DIGIT, SIGN,
     CONTROL, PREPEND, REGIONAL, PICTOGRAPH, CONSONANT,
     JAMO_L, JAMO_V, JAMO_T, HANGUL_LV, HANGUL_LVT,
     SPACING_MARK, NON_JOINER, JOINER, LINKER, EXTEND,
-) = range(19)  # fmt: skip
+) = range(COUNT := 20)  # fmt: skip
+
+# The characters of words whose ends the model is left to find.
+UNSPACED = (PLAIN, *range(CONSONANT, SPACING_MARK))
 
 
-def kinds_of_code_points() -> Ids:
+@functools.cache
+def kinds_of_code_points() -> Bytes:
+    """Callers share one array, and must not change it."""
     _, numbers = Path(__file__).with_suffix(".txt").read_text("ascii").split("\n", 1)
     starts, kinds = np.array(numbers.split(), np.int32).reshape(-1, 2).T
-    return np.repeat(kinds, np.diff(starts, append=CODE_POINTS))
+    return np.repeat(kinds.astype(np.uint8), np.diff(starts, append=CODE_POINTS))

@@ -8,10 +8,14 @@ import regex
 from hancrf.crf.support.arrays import text_of
 from hancrf.segmenting import unicode_kinds as kinds
 
+SCRIPTS = ("Latin", "Greek", "Cyrillic", "Armenian", "Georgian", "Hebrew", "Arabic")
+ALPHABETS = "".join(rf"\p{{Script={script}}}" for script in SCRIPTS)
+
 # Later rows override earlier ones.
 PATTERNS = {
-    kinds.LATIN: r"[\p{Script=Latin}&&\p{Letter}]",
-    kinds.DIGIT: r"\p{Decimal_Number}",
+    kinds.SIGN: r"[\p{Punctuation}\p{Symbol}\p{Other_Number}--\p{Script=Han}--○]",  # 二○○三
+    kinds.LETTER: rf"[[{ALPHABETS}µ]&&[\p{{Letter}}\p{{Letter_Number}}]]",
+    kinds.DIGIT: r"[\p{Decimal_Number}⁰¹²³⁴-⁹₀-₉]",
     kinds.CONTROL: r"\p{GCB=Control}",
     kinds.SPACE: r"[\p{White_Space}\x1c-\x1f]",  # as str.isspace
     kinds.PREPEND: r"\p{GCB=Prepend}",

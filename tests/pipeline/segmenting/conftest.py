@@ -34,13 +34,13 @@ def keys_at(templates, tokens, at):
             return f"_B{place}"
         return f"_B+{place - len(tokens) + 1}" if place >= len(tokens) else tokens[place]
 
-    return re.sub(r"%x\[(-?\d+),0]", cell, templates).split()
+    return [re.sub(r"%x\[(-?\d+),0]", cell, template) for template in templates.split()]
 
 
 class RandomModel:
     """A random weight for every key over a few characters, and its cuts by enumeration."""
 
-    alphabet = "茶叶绿ab7"
+    alphabet = "茶叶绿ab7 "
 
     def __init__(self, templates, labels):
         texts = [text for n in (1, 2, 3) for text in itertools.product(self.alphabet, repeat=n)]
@@ -66,22 +66,37 @@ class RandomModel:
                     total += self.weights[key][path[at - 1], label]
         return total
 
+    def rule_at(self, text, at):
+        pair = text[at - 1 : at + 1]
+        follows_code = re.search("[ab][ab7]*$", text[:at])
+        if " " in pair:
+            return "cut"
+        if pair == "77" or (follows_code and pair[1] in "ab7"):
+            return "join"
+        if follows_code or re.fullmatch("[茶叶绿][ab]", pair):
+            return None if self.pull(pair) > (8 if "7" in pair else 0.3) else "cut"
+        return None
+
+    def pull(self, pair):
+        """By how much the pair's own keys favour joining it."""
+        left, right = (
+            dict(zip(self.labels, self.weights[f"{name}:{pair}"], strict=True))
+            for name in ("U3", "U2")
+        )
+        joining = left["B"] + left["M"] + right["M"] + right["E"]
+        return joining - (sum(left.values()) + sum(right.values())) / 2
+
     def cuts(self, text, exact=False):
         """Every allowed cut as (spans, probability), best first."""
-        gaps = [
-            at
-            for at in range(1, len(text))
-            if exact or not re.fullmatch(r"[ab]{2}|77|.? .?", text[at - 1 : at + 1])
-        ]
+        rules = {} if exact else {at: self.rule_at(text, at) for at in range(1, len(text))}
+        gaps = [at for at in range(1, len(text)) if not rules.get(at)]
+        forced = [at for at, rule in rules.items() if rule == "cut"]
         masses = {}
         for chosen in itertools.product((False, True), repeat=len(gaps)):
-            pieces = itertools.pairwise([0, *itertools.compress(gaps, chosen), len(text)])
-            spans = tuple(
-                (start + word.start(), start + word.end())
-                for start, stop in pieces
-                for word in re.finditer(r"\S+", text[start:stop])
-            )
-            masses[spans] = math.exp(self.score([text[start:stop] for start, stop in spans]))
+            bounds = sorted([0, *itertools.compress(gaps, chosen), *forced, len(text)])
+            pieces = list(itertools.pairwise(bounds))
+            spans = tuple(piece for piece in pieces if text[piece[0]] != " ")
+            masses[spans] = math.exp(self.score([text[start:stop] for start, stop in pieces]))
         total = sum(masses.values())
         return sorted(((s, mass / total) for s, mass in masses.items()), key=lambda cut: -cut[1])
 

@@ -46,9 +46,9 @@ def test_each_gap_agrees_with_a_list_of_every_cut(segmenter, text):
 
 
 def test_safeguards_are_told_apart_from_the_model(segmenter):
-    explanation = explain(segmenter, "用 Go写")
-    assert explanation.characters == list("用Go写")
-    assert [gap.margin is None for gap in explanation.gaps] == [True, True, False]
+    explanation = explain(segmenter, "用 Go写作")
+    assert explanation.characters == list("用Go写作")
+    assert [gap.margin is None for gap in explanation.gaps] == [True, True, True, False]
     assert [gap.is_cut for gap in explanation.gaps[:2]] == [True, False]
     assert all(gap.margin is not None for gap in explain(segmenter, "用Go写", exact=True).gaps)
 

@@ -25,7 +25,7 @@ def test_no_texts(joiner):
 
 
 def test_whitespace_separates_words(joiner):
-    assert joiner.segment("先烧水; 再泡茶\u3000慢慢喝") == ["先烧水;", "再泡茶", "慢慢喝"]
+    assert joiner.segment("先烧水; 再泡茶\u3000慢慢喝") == ["先烧水", ";", "再泡茶", "慢慢喝"]
     assert joiner.segment("货架7 2.5米") == ["货架7", "2.5米"]
     assert joiner.spans(" 货架7  2.5米 ") == [(1, 4), (6, 10)]
 
@@ -67,10 +67,10 @@ def test_a_run_of_a_million_names_is_scanned_once(splitter):
 
 
 def test_the_model_still_chooses_the_neighbours(segmenter_of):
-    weights = {"U:卡": [1, 0, 0, 0], "U:O": [0, 3, 2, 0], "U:K": [0, 0, 0, 3]}
+    weights = {"U:第": [1, 0, 0, 0], "U:2": [0, 3, 2, 0], "U:7": [0, 0, 0, 3]}
     segmenter = segmenter_of("U:%x[0,0]", weights | {"U:大": [0, 0, 0, 9]})
-    assert segmenter.segment("大卡OK", exact=True) == ["大", "卡O", "K"]
-    assert segmenter.segment("大卡OK") == ["大", "卡OK"]
+    assert segmenter.segment("大第27", exact=True) == ["大", "第2", "7"]
+    assert segmenter.segment("大第27") == ["大", "第27"]
 
 
 @pytest.mark.parametrize("text", ["他買了ＵＳＢ燈", "货架7 2.5米", "茶🍵和𠮷"])
