@@ -1,11 +1,15 @@
 # make demo                                  People's Daily, from the package index alone
 # make data train eval                       SIGHAN 2005 MSR
 # make data train eval CORPUS=pku PRESET=accurate SOURCE=icwb2-data.zip
+# make train RAW=text.txt TEACHER=google-bert/bert-base-chinese
 
 # msr, pku, cityu, as or pku98
 CORPUS = msr
 # classic, standard or accurate
 PRESET = standard
+# Files or folders of unsegmented text, and an encoder to label it
+RAW =
+TEACHER =
 # A URL, a zip or a folder, in place of the usual download
 SOURCE =
 # Further options for benchmarks/speed.py
@@ -26,7 +30,7 @@ TRAIN := $(HANCRF_DATA)/$(CORPUS)/train.txt
 GOLD := $(HANCRF_DATA)/$(CORPUS)/gold.txt
 WORDS := $(HANCRF_DATA)/$(CORPUS)/words.txt
 REFERENCE := $(addprefix $(HANCRF_DATA)/reference/,hanlp-crf.bin hanlp-perceptron.bin)
-OUT := $(HANCRF_DATA)/$(CORPUS)/$(PRESET)
+OUT := $(HANCRF_DATA)/$(CORPUS)/$(PRESET)$(if $(RAW),+raw)$(if $(TEACHER),+teacher)
 MODEL := $(OUT)/model.hancrf
 
 KERNEL_TESTS := tests/crf tests/pipeline/segmenting tests/pipeline/training \
@@ -85,8 +89,16 @@ $(TRAIN) $(GOLD) $(WORDS): data
 train: $(MODEL)
 	@echo model: $<
 
-$(MODEL): $(TRAIN) $(CODE) $(VENV)/.files
-	$(HANCRF) train --corpus $(CORPUS) --preset $(PRESET) -o $@
+RAW_OPTIONS := $(RAW:%=--raw %) $(TEACHER:%=--teacher %)
+
+# Its time changes with the options, and with any file that they name.
+$(OUT)/.raw: FORCE
+	@mkdir -p $(OUT); { echo $(RAW_OPTIONS); find -L $(RAW) $(wildcard $(TEACHER)) -type f \
+		-exec cksum {} +; } > $@.new; cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+$(MODEL): $(TRAIN) $(CODE) $(VENV)/.files $(if $(RAW),$(OUT)/.raw) \
+		| $(if $(TEACHER),$(VENV)/.extra-teacher)
+	$(HANCRF) train --corpus $(CORPUS) --preset $(PRESET) $(RAW_OPTIONS) -o $@
 
 eval: $(OUT)/eval.txt
 	@cat $<

@@ -11,7 +11,7 @@ from hancrf.crf.support.errors import HancrfError
 Record = TypeVar("Record")
 
 # A model made with any of these cannot be remade from its preset and its corpus alone.
-_EXTRAS = ("dev", "init", "lexicon", "max_size", "templates")
+_EXTRAS = ("dev", "init", "lexicon", "max_size", "raw", "teacher", "templates")
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,15 @@ class TrainingData:
     checksum: str | None = None
     corpus: str | None = None  # its name in `hancrf data`
     official: bool | None = None
+
+
+@dataclass(frozen=True)
+class TeacherRecord:
+    name: str | None = None
+    checksum: str | None = None  # of the encoder before it was tuned
+    layers: int | None = None
+    held_out_f1: int | float | None = None
+    model_labelled_characters: int | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,8 @@ class Provenance:
     lexicon: str | None = None
     init: bool | None = None
     dev: str | None = None
+    raw: str | None = None
+    teacher: TeacherRecord | None = None
     max_size: int | None = None
     temperature: int | float | None = None  # what the trained weights were divided by
     interrupted: bool | None = None
@@ -43,10 +54,12 @@ class Provenance:
     @classmethod
     def of(cls, metadata: Mapping[str, Any]) -> Provenance:
         """From `Model.metadata`. Entries that this release does not know are passed over."""
-        training = metadata.get("training", {})
-        if isinstance(training, dict):
-            training = _checked(TrainingData, training)
-        return _checked(cls, {**metadata, "training": training})
+        inner = {
+            name: _checked(record, metadata[name])
+            for name, record in (("training", TrainingData), ("teacher", TeacherRecord))
+            if isinstance(metadata.get(name), dict)
+        }
+        return _checked(cls, {**metadata, **inner})
 
     def as_metadata(self) -> dict[str, Any]:
         return asdict(self, dict_factory=_without_none)

@@ -99,3 +99,17 @@ def test_a_failed_stage_is_not_taken_for_done(make):
     write("data/pku98/standard/model.hancrf", "not a model")
     for _ in range(2):
         assert make("eval", status=2) == ["eval"]
+
+
+def test_a_taught_model_is_remade_when_its_raw_text_or_teacher_changes(make):
+    make("data")
+    script = 'echo "$*" >> log; for last; do :; done; mkdir -p ${last%/*}; touch $last'
+    write(".venv/bin/hancrf", f"#!/bin/sh\n{script}\n")
+    write("raw/a.txt", "一")
+    taught = ("train", "RAW=raw", "TEACHER=one/bert")
+    assert " --raw raw --teacher one/bert " in " ".join(ran := make(*taught)) and "pip" in ran
+    assert make(*taught) == []
+    write("raw/b.txt", "二")
+    assert "train" in make(*taught)
+    assert "other/bert" in make(*taught, "TEACHER=other/bert")
+    assert "--raw" not in (ran := make("train")) and "train" in ran

@@ -44,6 +44,26 @@ def train(
     init: Annotated[
         Path | None, typer.Option(help="A model in any format to continue from.")
     ] = None,
+    raw: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Unsegmented text to learn from; may be repeated."),
+    ] = None,
+    teacher: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME_OR_FOLDER",
+            help="An encoder, such as google-bert/bert-base-chinese, to label --raw.",
+        ),
+    ] = None,
+    teacher_minutes: Annotated[
+        float | None, typer.Option(help="The most time that the teacher may take.")
+    ] = None,
+    teacher_layers: Annotated[
+        int | None, typer.Option(help="The most layers that it may use. Default: 8.")
+    ] = None,
+    teacher_characters: Annotated[
+        int | None, typer.Option(help="The most text that it may label. Default: 8000000.")
+    ] = None,
     dev: Annotated[
         Path | None, typer.Option(help="Segmented text to score each pass on; the best is kept.")
     ] = None,
@@ -73,7 +93,7 @@ def train(
         raise HancrfError("give either files of segmented text or --corpus NAME")
     if char_table and not init:
         raise HancrfError("--char-table describes the model of --init; give one, or leave it out")
-    check_model_output(output, *files or [], *filter(None, (template, lexicon, dev)))
+    check_model_output(output, *files or [], *raw or [], *filter(None, (template, lexicon, dev)))
     if init:
         check_model_output(output, init, bin_beside(init))
     named = prepare(corpus) if corpus else None
@@ -89,6 +109,11 @@ def train(
                 template=template,
                 lexicon=lexicon,
                 init=load(init, char_table, encoding) if init else None,
+                raw=raw or None,
+                teacher=teacher,
+                teacher_minutes=teacher_minutes,
+                teacher_layers=teacher_layers,
+                teacher_characters=teacher_characters,
                 dev=dev,
                 max_size=None if max_size is None else int(max_size * _MEGABYTE),
                 threads=threads,

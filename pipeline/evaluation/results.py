@@ -90,6 +90,11 @@ class Evaluation:
             in_pku = _kind_of_corpus(benchmark) == "demo" and training.corpus == "pku"
             if in_pku or training.checksum == benchmark.gold_checksum:
                 notes.append(f"{result.system.name} was trained on this gold's text.")
+            if teacher := result.system.made.teacher:
+                notes.append(
+                    f"{result.system.name} learnt from text model-labelled by {teacher.name}: "
+                    "its score is open-track."
+                )
         return notes
 
     def as_json(self) -> dict[str, Any]:
@@ -155,6 +160,8 @@ def _provenance(system: System, benchmark: Benchmark) -> dict[str, str]:
         "train": training.checksum or "unknown",
         "data": data,
         "preset": "+".join([made.preset or "unknown", *made.extras]),
+        **({"raw": made.raw} if made.raw else {}),
+        **({"teacher": f"{made.teacher.name}@{made.teacher.checksum}"} if made.teacher else {}),
         **({} if made.seed is None else {"seed": str(made.seed)}),
         "cut": "safeguards" if system.safeguards else "exact",
         "version": made.version or VERSION,

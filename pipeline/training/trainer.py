@@ -7,9 +7,11 @@ from functools import partial
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus
+from hancrf.corpora.raw_text import read_raw
 from hancrf.corpora.reading import Report
 from hancrf.crf.model import Model
 from hancrf.crf.optimisers.step import Step
+from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.threads import thread_count
 from hancrf.crf.support.version import VERSION
 from hancrf.downloads.catalogue import NamedCorpus
@@ -22,7 +24,10 @@ from hancrf.training.adaptation import continuing_from, table_after
 from hancrf.training.inputs import CorpusSource, corpus_of, entries_of, templates_of
 from hancrf.training.lesson import Lesson
 from hancrf.training.presets import Setting, preset_named
+from hancrf.training.recipe import Recipe
 from hancrf.training.run import Run
+from hancrf.training.teacher.asking import ask, request_of
+from hancrf.training.teacher.distilling import after_teaching
 
 
 class Interrupted(KeyboardInterrupt):
@@ -40,6 +45,11 @@ def train(
     template: PathLike | None = None,
     lexicon: PathLike | Iterable[str] | None = None,
     init: PathLike | Segmenter | None = None,
+    raw: PathLike | Iterable[PathLike] | None = None,
+    teacher: PathLike | None = None,
+    teacher_minutes: float | None = None,
+    teacher_layers: int | None = None,
+    teacher_characters: int | None = None,
     dev: CorpusSource | None = None,
     max_size: int | None = None,
     threads: int | None = None,
@@ -55,19 +65,33 @@ def train(
     `max_size` is in bytes of HanLP's .bin. `report` is given lines for the user to read.
     """
     report = report or (lambda line: None)
+    progress = progress or (lambda step: None)
     threads = thread_count(threads)
+    request = request_of(teacher, teacher_minutes, teacher_layers, teacher_characters)
+    if (request is None) != (raw is None):
+        raise HancrfError("--teacher labels the text of --raw; give both")
     templates = None if template is None else templates_of(template, encoding)
     method = preset_named(preset, templates)
     entries = entries_of(lexicon, lexicon_encoding or encoding, report)
     base = init if init is None or isinstance(init, Segmenter) else load(init, None, encoding)
     text = corpus_of(corpus, format, encoding, report)
     held_out = None if dev is None else corpus_of(dev, format, encoding, report)
+    raw_text = None if raw is None else read_raw(raw, encoding, report)
 
     table = joint_table() if base is None else table_after(base.model)
-    lesson = Lesson.of(method.lines(text))
-    recipe = method.recipe(lesson, Setting(table, entries, threads, seed))
-    if base is not None:
-        recipe = continuing_from(base.model, recipe, lesson.text, table)
+    setting = Setting(table, entries, threads, seed)
+
+    def first_recipe(lesson: Lesson) -> Recipe:
+        recipe = method.recipe(lesson, setting)
+        return recipe if base is None else continuing_from(base.model, recipe, lesson.text, table)
+
+    lesson, taught = Lesson.of(method.lines(text)), None
+    if request and raw_text:
+        recipe = method.recipe(lesson, setting)  # its refusals come before the teacher's hours
+        taught = ask(request, text, raw_text, threads, report)
+        recipe = after_teaching(taught, first_recipe, recipe, lesson.text, setting, progress)
+    else:
+        recipe = first_recipe(lesson)
     model, is_finished = Run(
         recipe,
         threads,
@@ -75,7 +99,7 @@ def train(
         max_size,
         None if held_out is None else partial(_f1, held_out),
         report,
-        progress or (lambda step: None),
+        progress,
     ).train()
 
     made = Provenance(
@@ -87,6 +111,8 @@ def train(
         lexicon=entries.checksum() if len(entries) else None,
         init=base is not None or None,
         dev=held_out.checksum() if held_out else None,
+        raw=raw_text.checksum() if raw_text else None,
+        teacher=taught.record if taught else None,
         max_size=None if max_size is None else int(max_size),
         temperature=recipe.temperature,
         interrupted=not is_finished or None,

@@ -1,15 +1,30 @@
 """Puts the clauses that the student would learn most from first."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus
 from hancrf.crf.support.arrays import Offsets, Reals
-from hancrf.interop.hanlp.char_table import normalise
+from hancrf.interop.hanlp.char_table import joint_table, normalise
 from hancrf.segmenting.segmenter import Segmenter
+from hancrf.training.lesson import Lesson
+from hancrf.training.presets import PRESETS, Setting
+from hancrf.training.run import Run
 
 _SURE = 0.003  # the student's doubt of a word, below which it counts for nothing
 _DOUBT_POWER = 0.5  # many small doubts teach more than one large one
 _OVERHEAD = 2  # the tokens that the encoder reads around each clause
+
+
+def student_of(corpus: Corpus, threads: int) -> Segmenter:
+    """It is the same whatever preset is being trained, so that all of them share the labels."""
+    preset, table = PRESETS["standard"], joint_table()
+    recipe = preset.recipe(Lesson.of(preset.lines(corpus)), Setting(table, threads=threads))
+    model, is_finished = Run(recipe, threads).train()
+    if not is_finished:
+        raise KeyboardInterrupt
+    return Segmenter(replace(model, char_table=table))
 
 
 def hardest_first(clauses: Corpus, student: Segmenter) -> Offsets:

@@ -26,7 +26,7 @@ class Teacher:
     def __init__(
         self, encoder: Encoder, corpus: Corpus, minutes: float | None, threads: int, report: Report
     ) -> None:
-        self._encoder, self._corpus, self._threads, self._report = encoder, corpus, threads, report
+        self.encoder, self._corpus, self._threads, self._report = encoder, corpus, threads, report
         self._limit = math.inf if minutes is None else 60 * minutes
         self._whole = Store.of(encoder.checksum, corpus.checksum())
         self._capped = Store.of(encoder.checksum, corpus.checksum(), minutes)
@@ -43,7 +43,7 @@ class Teacher:
         if self.store.weights.exists():
             self._report(f"teacher: already tuned, in {self.store.folder}")
             return
-        tuning, store = Tuning(self._encoder, self._corpus), self._whole
+        tuning, store = Tuning(self.encoder, self._corpus), self._whole
         step = tuning.seconds_per_step()
         allowed = _TUNING_SHARE * self._limit
         if self._capped.checkpoint.exists() or tuning.steps * step > allowed:
@@ -52,14 +52,14 @@ class Teacher:
         tuning.resume(store.checkpoint)
         labelling = min(to_label / self._characters_per_second(), self._limit - tuning.steps * step)
         self._report(
-            f"teacher: {self._encoder.layers} layers on the {self._encoder.device.type}; about "
+            f"teacher: {self.encoder.layers} layers on the {self.encoder.device.type}; about "
             f"{duration((tuning.steps - tuning.done) * step)} to tune and {duration(labelling)} "
             f"to label. A stopped run goes on from {store.folder}"
         )
         progress = Progress("tuning", self._report, tuning.done / tuning.steps)
         for share in tuning.run(store.checkpoint):
             progress.reach(share)
-        store.keep_teacher(self._encoder.weights(), tuning.seconds)
+        store.keep_teacher(self.encoder.weights(), tuning.seconds)
 
     def label(self, clauses: Corpus) -> tuple[Corpus, Reals]:
         """The first clauses, as many as the time allows, with the log odds of each cut.
@@ -69,9 +69,10 @@ class Teacher:
         tuning = min(self.store.tuning_seconds(), _TUNING_SHARE * self._limit)
         return self._label(clauses, self._limit - tuning)
 
-    def odds(self, text: Corpus) -> Reals:
-        """The log odds that a word begins at each character, whatever time that takes."""
-        return self._label(clauses_of(text), math.inf)[1]
+    def cut(self, text: Corpus) -> Corpus:
+        """The text with the teacher's words in place of its own, whatever time that takes."""
+        _, odds = self._label(clauses_of(text), math.inf)
+        return Corpus(text.characters, odds > 0, text.starts)
 
     def _label(self, clauses: Corpus, limit: float) -> tuple[Corpus, Reals]:
         odds, seconds = self.store.labels(clauses)
@@ -106,13 +107,13 @@ class Teacher:
 
     @cached_property
     def _labeller(self) -> Labeller:
-        self._encoder.set_weights(self.store.weights.read_bytes())
-        return Labeller(self._encoder, self._threads)
+        self.encoder.set_weights(self.store.weights.read_bytes())
+        return Labeller(self.encoder, self._threads)
 
     def _characters_per_second(self) -> float:
         clauses = clauses_of(self._corpus)
         sample = clauses.take(clauses.starts[:-1] < _FIRST_CHUNK)
-        labeller = Labeller(self._encoder, self._threads)
+        labeller = Labeller(self.encoder, self._threads)
         start = time.perf_counter()
         labeller.odds(sample)
         return len(sample.characters) / (time.perf_counter() - start)

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from hancrf.corpora.corpus import Corpus
+from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.files import atomic_write
 from hancrf.training.teacher.clauses import Batch, batches_of, clauses_of
 from hancrf.training.teacher.encoder import Encoder
@@ -26,6 +27,8 @@ class Tuning:
         self._text = clauses_of(corpus)
         self._tokens = encoder.tokens_of(self._text.characters)
         self._batches = self._all_batches()
+        if not self._batches:
+            raise HancrfError("a teacher needs sentences to learn from, not single characters")
         network = encoder.network
         body = [each for each in network.body.parameters() if each.requires_grad]
         groups = [{"params": body}, {"params": list(network.head.parameters())}]

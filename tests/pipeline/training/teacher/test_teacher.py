@@ -45,7 +45,7 @@ def test_every_character_keeps_its_place(make, new_text, monkeypatch):
     odd = ["😀", "\u200b", "\u0301", "𠮷", "Ａ", "ﬃ", "\x00", "\ufffd", "[", "\ud800"]
     words = [word for sentence in new_text for word in sentence if word not in "，。"]
     text = Corpus.of_sentences([words[:500], *([each, "圖書館", "商品", each] for each in odd)])
-    cuts = teacher.odds(text) > 0
+    cuts = teacher.cut(text).begins_word
     is_known = ~np.isin(text.characters, code_points("".join(odd)))
     is_known[1:] &= is_known[:-1].copy()
     assert np.array_equal(cuts[is_known], text.begins_word[is_known])
