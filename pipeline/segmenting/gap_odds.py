@@ -39,7 +39,7 @@ def _weigh_gaps(
         start = starts[sentence]
         count = fill_lattice(tables, None, points[start : starts[sentence + 1]], False, True, work)
         scores, edges = work.scores[:count], work.edges[:count]
-        forward_backward(scores, edges, flipped, marginals, pairs, tables.row_width)
+        forward_backward(scores, edges, flipped, marginals, pairs, tables.width)
         for t in range(1, count):
             cut = join = _LEAST_CHANCE
             for label in range(len(label_of)):
