@@ -27,8 +27,11 @@ def segment(
         str, typer.Option("--output", "-o", help="Default: standard output.", show_default=False)
     ] = "-",
     dictionaries: Annotated[
-        list[Path] | None, typer.Option("--dict", help="Words to keep whole; may be repeated.")
+        list[Path] | None, typer.Option("--dict", help="Words to favour; may be repeated.")
     ] = None,
+    force_dict: Annotated[
+        bool, typer.Option("--force-dict", help="Make each entry a word wherever it occurs.")
+    ] = False,
     exact: Annotated[bool, typer.Option("--exact", help="HanLP's cut: no safeguards.")] = False,
     format: Annotated[
         Format, typer.Option(help="Spaced words, JSON Lines with offsets, or BMES columns.")
@@ -61,6 +64,8 @@ def segment(
 
     if (confidence or nbest) and format is not Format.jsonl:
         raise HancrfError("--confidence and --nbest need --format jsonl")
+    if force_dict and not dictionaries:
+        raise HancrfError("--force-dict is for the entries of --dict; give one, or leave it out")
     files, dictionaries = files or [STANDARD_STREAM], dictionaries or []
     for file in files:
         if file != STANDARD_STREAM and stat.S_ISDIR(Path(file).stat().st_mode):
@@ -69,7 +74,9 @@ def segment(
     segmenter = load(model, char_table, encoding)
     for dictionary in dictionaries:
         try:
-            segmenter = segmenter.with_dictionary(dictionary, dict_encoding or encoding, say)
+            segmenter = segmenter.with_dictionary(
+                dictionary, dict_encoding or encoding, say, force=force_dict
+            )
         except HancrfError as error:
             raise HancrfError(str(error).replace(" --encoding", " --dict-encoding")) from None
     lines = LineCutter(segmenter.cutter, exact, format.value, confidence, nbest)

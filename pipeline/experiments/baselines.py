@@ -10,21 +10,20 @@ from hancrf.crf.model import Model
 from hancrf.crf.ngrams import Ngrams, bare_transitions, model_of_ngrams
 from hancrf.crf.support.arrays import Flags, Ids, Offsets, Reals
 from hancrf.crf.support.jit import kernel
-from hancrf.crf.support.pair_table import find
 from hancrf.crf.template import MAX_REACH, Template
 from hancrf.evaluation.systems import Cut, System
 from hancrf.interop.bmes import BEGINS_WORD, ENDS_WORD, LABELS, labels_of
 from hancrf.interop.hanlp.char_table import hanlp_table, normalise
 from hancrf.interop.provenance import Provenance, TrainingData
 from hancrf.segmenting.dictionary import (
-    GOES_ON,
-    IS_ENTRY,
     MAX_ENTRY_LENGTH,
+    MAX_ENTRY_TOKENS,
     Dictionary,
     compile_dictionary,
+    entries_at,
+    spell,
 )
 from hancrf.segmenting.segmenter import Segmenter
-from hancrf.segmenting.unicode_kinds import CODE_POINTS
 from hancrf.training.trainer import train
 
 _IMPOSSIBLE = -100.0  # stands for log 0, since weights are finite
@@ -57,7 +56,8 @@ def baselines(training: Corpus, words: frozenset[str] | None = None) -> list[Sys
 
 def maximum_matching(words: Iterable[str]) -> Cut:
     """From left to right, take the longest listed word, or else one character."""
-    dictionary = compile_dictionary([word for word in words if len(word) <= MAX_ENTRY_LENGTH])
+    entries = [word for word in words if 0 < len(word) <= MAX_ENTRY_LENGTH]
+    dictionary = compile_dictionary(entries, np.ones(len(entries)))
 
     def cut(corpus: Corpus) -> Corpus:
         begins_word = np.zeros(len(corpus.characters), np.bool_)
@@ -106,13 +106,10 @@ def _size_as_text(words: frozenset[str]) -> int:
 
 @kernel
 def _match_forward(dictionary: Dictionary, points: Ids, starts: Offsets, begins: Flags) -> None:
+    spelling, bonuses = np.empty((len(points), 2), np.int32), np.empty(MAX_ENTRY_TOKENS, np.float32)
+    spell(dictionary, points, np.arange(len(points), dtype=np.int32), spelling)
     for sentence in range(len(starts) - 1):
         start, end = starts[sentence], starts[sentence + 1]
         while start < end:
             begins[start] = True
-            node, at = int(points[start]), start + 1
-            start = at
-            while at < end and dictionary.nodes[node] & GOES_ON:
-                node, at = find(dictionary.pairs, node, points[at]) + CODE_POINTS, at + 1
-                if dictionary.nodes[node] & IS_ENTRY:
-                    start = at
+            start += max(entries_at(dictionary, spelling[:end], start, bonuses), 1)

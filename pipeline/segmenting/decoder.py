@@ -26,7 +26,7 @@ from hancrf.segmenting.compiled_model import (
     SYMBOL_ROW,
     Tables,
 )
-from hancrf.segmenting.dictionary import Dictionary, impose_entries
+from hancrf.segmenting.dictionary import Dictionary
 from hancrf.segmenting.safeguards import (
     BORDER,
     CUT,
@@ -37,6 +37,7 @@ from hancrf.segmenting.safeguards import (
     refine_rules,
 )
 from hancrf.segmenting.unicode_kinds import PLAIN, SPACE
+from hancrf.segmenting.word_decoder import best_path_with_entries, favour_path
 
 
 class Workspace(NamedTuple):
@@ -144,7 +145,11 @@ def fill_lattice(
     work: Workspace,
 ) -> int:
     """Score a text's tokens, and count them. `only_words` forbids paths that spell no words."""
-    return _fill_lattice(tables, dictionary, points, exact, only_words, work)
+    count = _fill_lattice(tables, dictionary, points, exact, only_words, work)
+    if dictionary is not None and count:
+        scores, label_of = work.scores[:count], tables.label_of
+        favour_path(dictionary, points, work.origins, work.rules, scores, label_of, work.path)
+    return count
 
 
 @subroutine
@@ -156,7 +161,11 @@ def _fill_lattice(
     only_words: bool,
     work: Workspace,
 ) -> int:
-    """Apart from its kernel, so that `cut` counts no references: they slow short texts."""
+    """Apart from its kernel, so that `cut` counts no references: they slow short texts.
+
+    With a dictionary, this also finds `work.path`.
+    """
+    only_words |= dictionary is not None
     if exact:
         count = _read_like_java(tables, points, work)
     else:
@@ -178,12 +187,8 @@ def _fill_lattice(
             if rule != FREE and (dictionary is None or rule != BORDER):
                 forbid_against(rule, scores, t, label_of)
     if dictionary is not None:
-        origins, width = work.origins, tables.width
-        impose_entries(dictionary, points, origins, work.rules, scores, edges, label_of, width)
-        for t in range(count):
-            # S is forbidden only where an entry has joined this token to the one before.
-            if work.rules[t] == BORDER and scores[t, label_of[S]] > -np.inf:
-                forbid_against(CUT, scores, t, label_of)
+        lattice = work.rules, scores, edges, label_of, work.back, work.path, tables.width
+        best_path_with_entries(dictionary, points, work.origins, *lattice)
     return count
 
 
@@ -201,7 +206,8 @@ def cut(
     if not count:
         return 0
     scores, origins = work.scores[:count], work.origins
-    viterbi(scores, work.edges[:count], scores, work.back, work.path, tables.width)
+    if dictionary is None:
+        viterbi(scores, work.edges[:count], scores, work.back, work.path, tables.width)
     beginners = 1 << tables.label_of[B] | 1 << tables.label_of[S]
     # No branch on the label, which cannot be predicted: a slot is rewritten until its word ends.
     word = np.uint64(0)

@@ -1,159 +1,94 @@
-"""A user's entries, made words by constraining the lattice.
+"""A user's entries as a trie, each with the bonus that a cut gets for having it as a word."""
 
-Where entries overlap, they are ranked by the score of the best cut that has each as a word, and
-taken in that order as long as they fit.
-"""
-
-import heapq
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from hancrf.crf.recurrences import best_prefixes, viterbi
-from hancrf.crf.support.arrays import Bytes, Flags, Ids, Offsets, Reals, code_points, offsets_of
-from hancrf.crf.support.errors import HancrfError
-from hancrf.crf.support.jit import kernel, subroutine
+from hancrf.crf.model import CharTable
+from hancrf.crf.support.arrays import Flags, Ids, Reals, Weights, code_points, offsets_of
+from hancrf.crf.support.jit import subroutine
 from hancrf.crf.support.pair_table import PairNumbering, Table, find
-from hancrf.crf.support.simd import Width, load, store
-from hancrf.interop.bmes import label_in_word
-from hancrf.segmenting.safeguards import CUT, JOIN, forbid_against
+from hancrf.interop.hanlp.char_table import TABLE_SIZE, normalise
 from hancrf.segmenting.unicode_kinds import CODE_POINTS
 
 MAX_ENTRY_LENGTH = 1000
+MAX_ENTRY_TOKENS = 2 * MAX_ENTRY_LENGTH + 2  # with room for a look at one more character
+FORCED, FORBIDDEN = np.inf, -np.inf
 
-IS_ENTRY, GOES_ON = 1, 2
+_SPACES = [0x20, 0xA0, 0x3000]
+_BREAKS = [*range(0x09, 0x0E), *range(0x1C, 0x20), 0x85, 0x2028, 0x2029]  # no entry spans these
+_SECOND_UNIT = CODE_POINTS  # of a surrogate pair; as a node, it is the one that stands for none
+_SYMBOL, _PAIR = range(2)
 
 
 class Dictionary(NamedTuple):
-    """A trie over code points. A first character is its own node, so it needs no look-up."""
+    """A first character is its own node, so it needs no look-up."""
 
+    table: CharTable
     pairs: Table
-    nodes: Bytes  # IS_ENTRY and GOES_ON
+    goes_on: Flags  # for each node
+    bonuses: Weights  # for each node; 0 where no entry ends
+    has_forced: bool
+    has_others: bool
 
 
-def compile_dictionary(entries: Sequence[str]) -> Dictionary:
-    text = "".join(entries)
-    if len(text.split()) > 1 or text != text.strip():
-        spaced = next(entry for entry in entries if entry and entry.split() != [entry])
-        raise HancrfError(f"dictionary entry {spaced[:40]!r} holds whitespace, which no word does")
+def compile_dictionary(
+    entries: Sequence[str], bonuses: Reals, char_table: CharTable | None = None
+) -> Dictionary:
+    """Of entries that are normalised alike, a forbidden one counts, or else the strongest."""
+    table = np.arange(TABLE_SIZE, dtype=np.uint16) if char_table is None else char_table.copy()
+    table[_SPACES], table[_BREAKS] = ord(" "), ord("\n")
     lengths = np.fromiter(map(len, entries), np.int64, len(entries))
-    if lengths.max(initial=0) > MAX_ENTRY_LENGTH:
-        raise HancrfError(
-            f"dictionary entry {max(entries, key=len)[:20]!r}… is over the limit of "
-            f"{MAX_ENTRY_LENGTH:,} characters; give one word a line"
-        )
-    left = lengths[lengths > 0]
-    points, at = code_points(text), offsets_of(left)[:-1]
-    numbering = PairNumbering(len(points) - len(at))
-    nodes = np.zeros(CODE_POINTS + len(points) + 1, np.uint8)
-    reached = points[at]
-    while len(at):
-        goes_on = left > 1
-        nodes[reached[~goes_on]] |= IS_ENTRY
-        reached, at, left = reached[goes_on], at[goes_on] + 1, left[goes_on] - 1
-        nodes[reached] |= GOES_ON
-        reached = numbering.number(reached, points[at]) + CODE_POINTS
-    return Dictionary(numbering.table, nodes)
+    points, starts = normalise(code_points("".join(entries)), table), offsets_of(lengths)[:-1]
+    numbering = PairNumbering(len(points) - len(starts))
+    goes_on = np.zeros(CODE_POINTS + len(points) + 1, np.bool_)
+    reached, longer, depth = points[starts], np.flatnonzero(lengths > 1), 1
+    while len(longer):
+        parents = reached[longer]
+        goes_on[parents] = True
+        reached[longer] = numbering.number(parents, points[starts[longer] + depth]) + CODE_POINTS
+        depth += 1
+        longer = longer[lengths[longer] > depth]
+    at_nodes = np.zeros(CODE_POINTS + numbering.count + 1, np.float32)
+    np.maximum.at(at_nodes, reached, bonuses.astype(np.float32))
+    at_nodes[reached[(bonuses == FORBIDDEN) & (lengths > 1)]] = FORBIDDEN
+    is_forced = bonuses == FORCED
+    return Dictionary(
+        table, numbering.table, goes_on, at_nodes, bool(is_forced.any()), not is_forced.all()
+    )
 
 
 @subroutine
-def _match(dictionary: Dictionary, points: Ids, origins: Ids, rules: Bytes, found: Offsets) -> int:
-    """Count the entries in the text, and list as many as fit: (first token, stop token)."""
-    count, length = 0, len(origins)
-    for first in range(length):
-        if rules[first] == JOIN:
+def spell(dictionary: Dictionary, points: Ids, origins: Ids, spelling: Ids) -> None:
+    """Fill [token, 2] for `entries_at`. Looked up in one loop, pairs overlap their cache misses."""
+    for token in range(len(spelling)):
+        point = points[origins[token]]
+        symbol = dictionary.table[point] if point < TABLE_SIZE else point
+        is_second = token > 0 and origins[token] == origins[token - 1]
+        spelling[token, _SYMBOL] = _SECOND_UNIT if is_second else symbol
+    for token in range(len(spelling) - 1):
+        pair = find(dictionary.pairs, spelling[token, _SYMBOL], spelling[token + 1, _SYMBOL])
+        spelling[token, _PAIR] = pair + CODE_POINTS
+
+
+@subroutine
+def entries_at(dictionary: Dictionary, spelling: Ids, first: int, bonuses: Weights) -> int:
+    """The number of tokens in the longest entry that starts here, or 0.
+
+    bonuses[k] becomes that of the k + 1 tokens from `first` on, for each k below that number.
+    """
+    node, token, longest = spelling[first, _SYMBOL], first, 0
+    while True:
+        token += 1
+        if token < len(spelling) and spelling[token, _SYMBOL] == _SECOND_UNIT:
+            bonuses[token - first - 1] = 0
             continue
-        node = points[origins[first]]
-        for stop in range(first + 1, length + 1):
-            if dictionary.nodes[node] & IS_ENTRY and (stop == length or rules[stop] != JOIN):
-                if count < len(found):
-                    found[count, 0], found[count, 1] = first, stop
-                count += 1
-            if stop == length or rules[stop] == CUT:
-                break
-            if origins[stop] != origins[stop - 1]:  # else one character's second UTF-16 unit
-                if not dictionary.nodes[node] & GOES_ON:
-                    break
-                node = find(dictionary.pairs, node, points[origins[stop]]) + CODE_POINTS
-    return count
-
-
-@subroutine
-def _is_free(first: int, stop: int, taken: Flags) -> bool:
-    while first < stop and not taken[first]:
-        first += 1
-    return first == stop
-
-
-@subroutine
-def _take(first: int, stop: int, taken: Flags, scores: Reals, label_of: Bytes) -> None:
-    for token in range(first, min(stop + 1, len(scores))):
-        forbid_against(JOIN if first < token < stop else CUT, scores, token, label_of)
-    taken[first:stop] = True
-
-
-@subroutine
-def _best_suffixes(
-    scores: Reals, edges: Reals, best: Reals, flipped: Reals, back: Bytes, width: Width
-) -> None:
-    """Viterbi from the end: best[-1 - t, j] is for the tokens from t on, with label j at t."""
-    for t in range(len(scores)):
-        store(best, t, load(scores, len(scores) - 1 - t, width))
-    for t in range(len(edges)):
-        for i in range(len(width)):
-            for j in range(len(width)):
-                flipped[t, i, j] = edges[-t, j, i]
-    best_prefixes(best, flipped, best, back, width)
-
-
-@kernel
-def impose_entries(
-    dictionary: Dictionary,
-    points: Ids,
-    origins: Ids,
-    rules: Bytes,
-    scores: Reals,
-    edges: Reals,
-    label_of: Bytes,
-    width: Width,
-) -> None:
-    length = len(scores)
-    matches = np.empty((0, 2), np.int64)
-    count = 2 * length
-    while count > len(matches):
-        matches = np.empty((count, 2), np.int64)
-        count = _match(dictionary, points, origins[:length], rules, matches)
-    if not count:
-        return
-    prefixes, suffixes = np.empty(scores.shape), np.empty(scores.shape)
-    back, path = np.empty(scores.shape, np.uint8), np.empty(length, np.uint8)
-    viterbi(scores, edges, prefixes, back, path, width)
-    _best_suffixes(scores, edges, suffixes, np.empty(edges.shape), back, width)
-
-    # Entries that are words of the best cut rank first, and settle most overlaps without a sort.
-    taken = np.zeros(length, np.bool_)
-    for match in range(count):
-        first, stop = matches[match, 0], matches[match, 1]
-        token = first
-        while token < stop and path[token] == label_in_word(first, stop, token, label_of):
-            token += 1
-        if token == stop:
-            _take(first, stop, taken, scores, label_of)
-
-    stride = 1 if len(edges) > 1 else 0
-    ranked = [(0.0, 0, 0) for _ in range(0)]
-    for match in range(count):
-        first, stop = matches[match, 0], matches[match, 1]
-        if _is_free(first, stop, taken):
-            label = label_in_word(first, stop, first, label_of)
-            score = prefixes[first, label]
-            for token in range(first + 1, stop):
-                before, label = label, label_in_word(first, stop, token, label_of)
-                score += edges[token * stride, before, label] + scores[token, label]
-            score += suffixes[length - stop, label] - scores[stop - 1, label]
-            heapq.heappush(ranked, (-score, first, stop))
-    while ranked:
-        _, first, stop = heapq.heappop(ranked)
-        if _is_free(first, stop, taken):
-            _take(first, stop, taken, scores, label_of)
+        bonus = bonuses[token - first - 1] = dictionary.bonuses[node]
+        longest = token - first if bonus else longest
+        if token == len(spelling) or not dictionary.goes_on[node]:
+            return longest
+        if token == first + 1:
+            node = spelling[first, _PAIR]
+        else:
+            node = find(dictionary.pairs, node, spelling[token, _SYMBOL]) + CODE_POINTS

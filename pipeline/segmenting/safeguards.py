@@ -1,6 +1,6 @@
 """Where the default cut may not fall, and where it must, whatever the model thinks.
 
-A rule belongs to the gap before a character. Whitespace has a CUT on both sides.
+A rule belongs to the gap before a character. Whitespace has a BORDER on both sides.
 """
 
 import numpy as np
@@ -28,8 +28,8 @@ def _rules_by_kinds() -> Bytes:
     for one, other in ((kind.UNSPACED, letter + signs), (letter, signs)):
         rules[np.ix_(one, other)] = rules[np.ix_(other, one)] = _APART
     rules[np.ix_(letter, letter + digit)] = rules[kind.DIGIT, kind.DIGIT] = JOIN
-    for alone, rule in ((kind.PICTOGRAPH, BORDER), (kind.REGIONAL, BORDER), (kind.SPACE, CUT)):
-        rules[alone, :] = rules[:, alone] = rule
+    for alone in (kind.PICTOGRAPH, kind.REGIONAL, kind.SPACE):
+        rules[alone, :] = rules[:, alone] = BORDER
     return rules
 
 

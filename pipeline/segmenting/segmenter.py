@@ -4,26 +4,35 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hancrf.corpora.corpus import Corpus
 from hancrf.crf.lattice import Lattice
 from hancrf.crf.model import Model
+from hancrf.crf.support.arrays import Reals
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.threads import map_in_order, thread_count
-from hancrf.interop.files import PathLike, display_name
+from hancrf.interop.files import PathLike
 from hancrf.interop.models import read_model, write_model
 from hancrf.interop.tasks import check_segmenter
 from hancrf.segmenting import cpython
 from hancrf.segmenting.compiled_model import compile_tables
 from hancrf.segmenting.cutter import Cutter, batches_of
 from hancrf.segmenting.decoder import workspace_for
-from hancrf.segmenting.dictionary import compile_dictionary
+from hancrf.segmenting.dictionary import (
+    FORBIDDEN,
+    FORCED,
+    Dictionary,
+    compile_dictionary,
+)
+from hancrf.segmenting.entries import read_entries
+from hancrf.segmenting.strength import bonuses_of
 from hancrf.segmenting.texts import NotText, check_collection, check_text, missing_places
 from hancrf.segmenting.words import cut_short_text, single_characters, word_lists_of
 
@@ -45,6 +54,7 @@ class Segmenter:
         check_segmenter(model)
         self.model = model
         self._entries: tuple[str, ...] = ()
+        self._bonuses = np.empty(0)
 
     def segment(self, text: str, exact: bool = False) -> list[str]:
         if type(text) is str and len(text) < _SHORT_TEXT:
@@ -139,32 +149,41 @@ class Segmenter:
         entries: PathLike | Iterable[str],
         encoding: str = "utf-8",
         report: Callable[[str], None] | None = None,
+        *,
+        force: bool = False,
+        forbid: Iterable[str] = (),
     ) -> Segmenter:
-        """A new segmenter that also makes these entries words: a list of them, or a file.
+        """A new segmenter that also favours these entries: a list of them, or a file.
 
-        `report` is told how many entries a file has.
+        With `force`, they are words wherever they occur. Those in `forbid`, or with a frequency
+        of 0 in the file, are never words. `report` is told how many entries a file has.
         """
-        if isinstance(entries, str | os.PathLike):
-            from hancrf.corpora.word_lists import read_words
+        words, forbidden = read_entries(entries, encoding, report)
+        forbidden += read_entries(forbid, encoding)[0]
+        bonuses = np.full(len(words), FORCED) if force else bonuses_of(self.cutter.tables, words)
+        return self._with(words + forbidden, np.append(bonuses, [FORBIDDEN] * len(forbidden)))
 
-            words = read_words(entries, encoding, report)
-            if len("".join(words).split(maxsplit=1)) > 1:  # no word holds whitespace
-                phrases = {word for word in words if len(word.split()) > 1}
-                words = [word for word in words if word not in phrases]
-                if report:
-                    report(f"{display_name(entries)}: {len(phrases):,} with spaces cannot match")
-            try:
-                return self.with_dictionary(words)
-            except HancrfError as error:
-                raise HancrfError(f"{display_name(entries)}: {error}") from None
-        check_collection(entries, "the entries")
+    def with_bonuses(self, words: Sequence[str], bonuses: ArrayLike) -> Segmenter:
+        """A new segmenter in which a cut's score gains a word's bonus each time it has the word.
+
+        A bonus is 0 or more. Infinity forces a word, and minus infinity forbids it.
+        """
+        words, values = read_entries(words).words, np.asarray(bonuses, np.float64)
+        if values.shape != (len(words),) or not ((values >= 0) | (values == FORBIDDEN)).all():
+            raise HancrfError("give each word one bonus, 0 or more or -inf, and no empty word")
+        return self._with(words, values)
+
+    def _with(self, words: list[str], bonuses: Reals) -> Segmenter:
         other = Segmenter(self.model)
-        other._entries = (*self._entries, *entries)
-        if not set(map(type, other._entries)) <= {str}:
-            for entry in other._entries:
-                check_text(entry, "each entry")
-        other.cutter = Cutter(self.cutter.tables, compile_dictionary(other._entries))
+        other._entries = (*self._entries, *words)
+        other._bonuses = np.append(self._bonuses, bonuses)
+        other.cutter = Cutter(self.cutter.tables, other._dictionary())
         return other
+
+    def _dictionary(self) -> Dictionary | None:
+        if not self._entries:
+            return None
+        return compile_dictionary(self._entries, self._bonuses, self.model.char_table)
 
     def save(self, path: PathLike, to: str | None = None) -> None:
         """Write it as native, hanlp, hanlp-bin, crfpp or crfpp-text; by default, by its name."""
@@ -178,8 +197,7 @@ class Segmenter:
     @cached_property
     def cutter(self) -> Cutter:
         """The compiled model, made on first use."""
-        dictionary = compile_dictionary(self._entries) if self._entries else None
-        return Cutter(compile_tables(self.model), dictionary)
+        return Cutter(compile_tables(self.model), self._dictionary())
 
     @cached_property
     def _cut_short(self) -> Callable[[str, int, bool], list[str]]:
@@ -189,7 +207,7 @@ class Segmenter:
         return partial(entry, held, single_characters())
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"model": self.model, "_entries": self._entries}
+        return {"model": self.model, "_entries": self._entries, "_bonuses": self._bonuses}
 
 
 def load(path: PathLike, char_table: PathLike | None = None, encoding: str = "utf-8") -> Segmenter:

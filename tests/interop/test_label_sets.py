@@ -104,7 +104,7 @@ def test_probabilities_safeguards_and_entries_agree_with_enumeration(
     cases = [(segmenter, True, shares(masses)), (segmenter, False, shares(masses, whole))]
     for entry in ("茶ab很", "绿茶ab很香", "绿"):
         expected = shares(masses, lambda words, entry=entry: whole(words) and entry in words)
-        cases.append((segmenter.with_dictionary([entry]), False, expected))
+        cases.append((segmenter.with_dictionary([entry], force=True), False, expected))
     for each, exact, expected in cases:
         ranked = each.nbest(text, 100, exact)
         assert len(ranked) == len(expected)

@@ -15,11 +15,24 @@ def test_an_entry_moves_a_boundary_in_its_own_segmenter_only(exact, tea):
 @pytest.mark.parametrize("entry", ["QX-7型", "青·岚", "𠮷野家", "🍵", "C++", "Node.js框架", "岚"])
 def test_an_entry_of_any_characters_is_one_word(entry, exact, splitter, joiner):
     for segmenter in (splitter, joiner):
-        assert segmenter.with_dictionary([entry]).segment(f"买{entry}吧", exact) == [
-            "买",
-            entry,
-            "吧",
-        ]
+        forced = segmenter.with_dictionary([entry], force=True)
+        assert forced.segment(f"买{entry}吧", exact) == ["买", entry, "吧"]
+    assert splitter.with_dictionary([entry]).segment(f"买{entry}吧", exact) == ["买", entry, "吧"]
+
+
+@pytest.mark.parametrize("force", [False, True])
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_phrase_is_one_word_in_running_text(force, exact, news, tmp_path):
+    (tmp_path / "d").write_text("Green Tea 5 nz\niPhone 15 Pro,nz,3\n", "utf-8")
+    segmenter = news.with_dictionary(tmp_path / "d", force=force)
+    text = "我喝green\u3000tea，他买iPhone 15 Pro 和 iPhone 15"
+    words = segmenter.segment(text, exact)
+    assert {"green\u3000tea", "iPhone 15 Pro"} <= set(words)
+    assert exact or words[-2:] == ["iPhone", "15"]
+    assert [text[start:end] for start, end in segmenter.spans(text, exact)] == words
+    assert segmenter.nbest(text, 2, exact)[0][0] == words
+    assert dict(segmenter.confidences(text, exact))["iPhone 15 Pro"] == pytest.approx(1, abs=1e-3)
+    assert segmenter.segment("Green\nTea") == ["Green", "Tea"]
 
 
 def test_an_address_keeps_the_borders_that_no_entry_crosses(joiner):
@@ -74,13 +87,17 @@ def test_no_entries_change_nothing(entries, tea):
 
 def test_two_hundred_thousand_entries(splitter):
     entries = [chr(0x4E00 + n // 500) + chr(0x6000 + n % 500) + "茶" for n in range(200_000)]
-    assert splitter.with_dictionary(entries).segment("".join(entries)) == entries
+    assert splitter.with_dictionary(entries, force=True).segment("".join(entries)) == entries
 
 
-@pytest.mark.parametrize("entry", ["绿 茶", "绿茶\n", "\u3000"])
-def test_an_entry_with_whitespace_is_refused(entry, tea):
-    with pytest.raises(HancrfError, match="whitespace"):
-        tea.with_dictionary(["红茶", entry])
+def test_whitespace_around_an_entry_is_no_part_of_it(splitter):
+    assert splitter.with_dictionary([" 绿茶\n", "\u3000"]).segment("绿茶香") == ["绿茶", "香"]
+
+
+@pytest.mark.parametrize("bonuses", [[], [1, 2], [-1], [float("nan")]])
+def test_bonuses_that_do_not_fit_their_words_are_refused(bonuses, tea):
+    with pytest.raises(HancrfError, match="one bonus"):
+        tea.with_bonuses(["茶叶"], bonuses)
 
 
 def test_an_entry_over_the_limit_is_refused_with_its_file(splitter, tmp_path):

@@ -1,6 +1,7 @@
 """What holds for any text, checked against `regex` and against enumeration."""
 
 import itertools
+import math
 import sys
 
 import pytest
@@ -98,11 +99,37 @@ def test_overlapping_entries_are_taken_in_the_order_of_their_best_cuts(random_mo
             if text[start:end] in entries and all(end <= a or b <= start for a, b in taken):
                 taken.append((start, end))
     allowed = [(spans, p) for spans, p in cuts if set(taken) <= set(spans)]
-    segmenter = random_model.segmenter.with_dictionary(entries)
+    segmenter = random_model.segmenter.with_dictionary(entries, force=True)
     assert tuple(segmenter.spans(text)) == allowed[0][0]
     total = sum(p for _, p in allowed)
     assert [p for _, p in segmenter.nbest(text, 100)] == pytest.approx(
         [p / total for _, p in allowed]
+    )
+
+
+@settings(max_examples=150)
+@given(short_texts, st.data())
+def test_the_cut_with_bonuses_is_the_best_by_enumeration(random_model, text, data):
+    cuts = [(words_of(text, spans), math.log(p)) for spans, p in random_model.cuts(text)]
+    possible = sorted({word for words, _ in cuts for word in words})
+    values = st.sampled_from([0.3, 2.0, 7.0, 40.0, -math.inf])
+    bonuses = data.draw(st.dictionaries(st.sampled_from(possible), values, min_size=1))
+    segmenter = random_model.segmenter.with_bonuses(list(bonuses), list(bonuses.values()))
+    forbidden = {word for word, bonus in bonuses.items() if bonus < 0 and len(word) > 1}
+    scores = {
+        tuple(words): score + sum(max(bonuses.get(word, 0), 0) for word in words)
+        for words, score in cuts
+        if forbidden.isdisjoint(words)
+    }
+    words, ranked = segmenter.segment(text), segmenter.nbest(text, 100)
+    if scores:  # else the safeguards leave only forbidden words
+        assert scores[tuple(words)] == pytest.approx(max(scores.values()))
+        assert {tuple(cut) for cut, _ in ranked} <= set(scores)
+    assert ranked[0][0] == words
+    spans = segmenter.spans(text)
+    spans_of = {tuple(words_of(text, each)): each for each, _ in random_model.cuts(text)}
+    assert [p for _, p in segmenter.confidences(text)] == pytest.approx(
+        [sum(p for cut, p in ranked if span in spans_of[tuple(cut)]) for span in spans]
     )
 
 
