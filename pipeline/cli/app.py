@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from hancrf.cli import compare, convert, crfpp, data, evaluate, explain, segment, train
+from hancrf.cli import compare, convert, crfpp, data, discover, evaluate, explain, segment, train
 from hancrf.cli.options import version_option
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
@@ -38,6 +38,7 @@ _command = partial(app.command, cls=_OnceOnly)
 _command()(data.data)
 _command()(train.train)
 _command()(segment.segment)
+_command()(discover.discover)
 _command()(convert.convert)
 _command()(compare.compare)
 for name, command in (("crf_learn", crfpp.crf_learn), ("crf_test", crfpp.crf_test)):
