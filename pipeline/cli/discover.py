@@ -33,7 +33,7 @@ def discover(
     check_output(output, model, bin_beside(model), *files)
     segmenter = load(model, char_table, encoding)
     raw = read_raw(files, encoding, say)
-    found = discovery.discover(segmenter, raw, thread_count(threads), is_wary=False)
+    found = discovery.discover(segmenter, raw, thread_count(threads), is_wary=False).broken()
     rows = zip(found.words(), found.counts, found.scores, found.examples(), strict=True)
     # The leading mark also keeps a spreadsheet from running an example that starts with = or +.
     lines = [

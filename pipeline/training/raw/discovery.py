@@ -4,6 +4,7 @@ The constants were chosen on dev text: see docs/raw-text.md.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from hancrf.interop.hanlp.char_table import hanlp_table, normalise
 from hancrf.segmenting.gap_odds import gap_odds
 from hancrf.segmenting.segmenter import Segmenter
 from hancrf.training.raw.evidence import Evidence, evidence_of
+from hancrf.training.raw.familiarity import are_familiar
 from hancrf.training.raw.repeats import repeats_of
 
 # Models differ in scale, so odds are brought to this median size, and none counts for more than:
@@ -21,7 +23,7 @@ _MEDIAN_ODDS, _SUREST_ODDS = 5.0, 15.0
 # A rule parts letters from Han characters, so the model has no opinion on 维生素B12.
 _MIXED_ODDS = 2.0
 _FOREIGN_DOUBT = 0.1  # the share of doubtful gaps in another domain; news has 0.04
-_KNOWN = 0.9  # a word that the model keeps whole this often is no news
+_KEPT_WHOLE = 0.9
 _CONTEXT = 12
 
 
@@ -35,9 +37,16 @@ class Discoveries:
     counts: Ids
     scores: Reals  # how much like a word each is, and how often the model breaks it
     bonuses: Reals  # on the model's scale: what would keep each whole where it fits
+    is_broken: Flags  # by the model now; of the others it is only not sure enough
 
     def __len__(self) -> int:
         return len(self.places)
+
+    def broken(self) -> "Discoveries":
+        """Only the words that are news to the model."""
+        columns = self.places, self.lengths, self.counts, self.scores, self.bonuses, self.is_broken
+        kept: list[Any] = [column[self.is_broken] for column in columns]
+        return Discoveries(self.text, *kept)
 
     def words(self) -> list[str]:
         return self._spelled(self.places, self.places + self.lengths)
@@ -76,19 +85,20 @@ def discover(
     if is_wary:
         scores += 2.25 * np.log(np.clip(doubt / _FOREIGN_DOUBT, 0.1, 1.2))
     bonuses = _bonuses(evidence, scores)
-    is_new = evidence.whole < _KNOWN * evidence.bounded
-    has_han = han[evidence.places] | han[evidence.places + evidence.lengths - 1]
-    found = np.flatnonzero((scores > 0) & (bonuses > 0) & is_new & has_han)
-    evidence = Evidence._make(each[found] for each in evidence)
-    merits = scores[found] + np.log1p(evidence.counts * (evidence.bounded - evidence.whole))
-    order = np.argsort(-merits, kind="stable")
+    merits = scores + np.log1p(evidence.counts * (evidence.bounded - evidence.whole).clip(0))
+    places, lengths = evidence.places, evidence.lengths
+    has_han = han[places] | han[places + lengths - 1]
+    found = np.flatnonzero((scores > 0) & (bonuses > 0) & has_han)
+    found = found[~are_familiar(segmenter.model, text.characters, places[found], lengths[found])]
+    found = found[np.argsort(-merits[found], kind="stable")]
     return Discoveries(
         text,
-        evidence.places[order],
-        evidence.lengths[order],
-        evidence.counts[order],
-        merits[order],
-        scale * bonuses[found][order],
+        places[found],
+        lengths[found],
+        evidence.counts[found],
+        merits[found],
+        scale * bonuses[found],
+        is_broken=(evidence.whole < _KEPT_WHOLE * evidence.bounded)[found],
     )
 
 
