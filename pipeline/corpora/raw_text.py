@@ -5,7 +5,7 @@ import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -26,7 +26,7 @@ _MARKUP = re.compile(
 # Whitespace ends a sentence too: it is a boundary, and what follows need not go on from it.
 _SENTENCE = re.compile(rf"[^\s{_ENDS}]{{1,200}}[{_ENDS}]{{0,3}}[”’」』）]?")
 _HAS_HAN = re.compile(f"[{_HAN}]").search
-_SPACED_SHARE = 0.25  # of the gaps between Han characters; segmented text has about half
+_BROKEN_SHARE = 0.35  # of the gaps between Han characters; segmented text has over half
 _LEAST_HAN_SHARE = 0.02  # of all characters, markup aside
 _KANA_SHARE = 0.25  # beside the Han characters; Japanese has more kana than those
 _TOO_FEW_TO_JUDGE = 20
@@ -46,8 +46,8 @@ def read_raw(
         for block in _blocks(path, encoding):
             text = _MARKUP.sub(" ", html.unescape(block))
             census.add(text)
-            census.check_unsegmented(display_name(path))
             sample.add(filter(_HAS_HAN, _SENTENCE.findall(text)))
+        census.check_unsegmented(display_name(path))
         whole += census
     whole.check_chinese(", ".join(map(display_name, paths)) or "the raw text")
     raw = Corpus.of_spaced_text("\n".join(sample.sentences))
@@ -96,26 +96,25 @@ class _Census:
     characters: int = 0
     han: int = 0
     kana: int = 0
-    spaced_gaps: int = 0
+    breaks: int = 0  # gaps between Han characters that hold whitespace, whatever else they hold
 
     def add(self, text: str) -> None:
-        points = code_points(text.replace("  ", " "))
+        points = code_points(text)
         han = is_han(points)
-        is_space = (points == ord(" ")) | (points == ord("\u3000")) | (points == ord("\t"))
+        is_space = (points <= ord(" ")) | (points == ord("\u3000"))
+        spaces_before = np.cumsum(is_space, dtype=np.int32)[han]
         self.characters += len(points)
-        self.han += int(np.count_nonzero(han))
+        self.han += len(spaces_before)
         self.kana += int(np.count_nonzero((points >= ord("ぁ")) & (points <= ord("ヺ"))))
-        self.spaced_gaps += int(np.count_nonzero(han[:-2] & is_space[1:-1] & han[2:]))
+        self.breaks += int(np.count_nonzero(np.diff(spaces_before)))
 
     def __add__(self, other: "_Census") -> "_Census":
-        return _Census(
-            self.characters + other.characters, self.han + other.han, self.kana + other.kana
-        )
+        return _Census(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
     def check_unsegmented(self, name: str) -> None:
-        if self.han > _TOO_FEW_TO_JUDGE and self.spaced_gaps > _SPACED_SHARE * self.han:
+        if self.han > _TOO_FEW_TO_JUDGE and self.breaks > _BROKEN_SHARE * self.han:
             raise HancrfError(
-                f"{name} is already segmented; train on it as a corpus, or remove its spaces"
+                f"{name} is already segmented; train on it as a corpus, or give running text"
             )
 
     def check_chinese(self, name: str) -> None:
