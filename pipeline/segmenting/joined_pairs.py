@@ -15,7 +15,7 @@ from hancrf.segmenting import unicode_kinds as kind
 # For the templates that read just the two sides of a gap: the labels that cut there, and that join.
 _CUTTING_AND_JOINING = {(-1, 0): ("BS", "EM"), (0, 1): ("ES", "BM")}
 
-_LEAST_PULL = 0.3
+LEAST_PULL = 0.3
 # Letters, digits and signs are few, so a pair of them stands for no word. It counts only with a
 # weight beyond those that a corpus gives.
 _LEAST_PULL_OF_ANY = 8.0
@@ -43,4 +43,4 @@ def joined_pairs(pairs: Ids, pulls: Reals) -> Ids:
     """Those of `pulls_of` that the model joins."""
     kinds = kind.kinds_of_code_points()[pairs]
     is_of_a_word = (kinds == kind.PLAIN).any(axis=1) & (kinds != kind.DIGIT).all(axis=1)
-    return pairs[pulls > np.where(is_of_a_word, _LEAST_PULL, _LEAST_PULL_OF_ANY)]
+    return pairs[pulls > np.where(is_of_a_word, LEAST_PULL, _LEAST_PULL_OF_ANY)]

@@ -18,6 +18,7 @@ from hancrf.interop.hanlp.char_table import hanlp_table, joint_table, normalise
 from hancrf.interop.provenance import Provenance
 from hancrf.interop.tasks import as_bmes
 from hancrf.training.recipe import Keys, Recipe, scaled
+from hancrf.training.rules import without_rules
 
 # Of what is learnt. All of it fits the new text a little better, and forgets twice as much.
 _SHARE_KEPT = 0.75
@@ -31,7 +32,7 @@ def table_after(base: Model) -> CharTable | None:
 
 def continuing_from(base: Model, recipe: Recipe, text: Corpus, table: CharTable | None) -> Recipe:
     temperature = Provenance.of(base.metadata).temperature or 1.0
-    as_trained = scaled(as_bmes(base).in_label_order(LABELS), temperature)
+    as_trained = scaled(as_bmes(without_rules(base)).in_label_order(LABELS), temperature)
     tokens = Tokens.of_characters(normalise(text.characters, table), text.starts)
     return recipe._replace(
         data=recipe.data.with_prior(*Tagger(as_trained).scores(tokens)),

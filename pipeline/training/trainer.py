@@ -9,7 +9,7 @@ import numpy as np
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.raw_text import read_raw
 from hancrf.corpora.reading import Report
-from hancrf.crf.model import Model
+from hancrf.crf.model import CharTable, Model
 from hancrf.crf.optimisers.step import Step
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.threads import thread_count
@@ -23,8 +23,9 @@ from hancrf.segmenting.segmenter import Segmenter, load
 from hancrf.training.adaptation import continuing_from, table_after
 from hancrf.training.inputs import CorpusSource, corpus_of, entries_of, templates_of
 from hancrf.training.lesson import Lesson
-from hancrf.training.presets import Setting, preset_named
+from hancrf.training.presets import Folded, Preset, Setting, preset_named
 from hancrf.training.recipe import Recipe
+from hancrf.training.rules import LEAST_MAX_SIZE, has_rules, with_rules
 from hancrf.training.run import Run
 from hancrf.training.teacher.asking import ask, request_of
 from hancrf.training.teacher.distilling import after_teaching
@@ -95,7 +96,7 @@ def train(
     model, is_finished = Run(
         recipe,
         threads,
-        partial(replace, char_table=table),
+        partial(_finished, table, _takes_rules(method, base, max_size, report)),
         max_size,
         None if held_out is None else partial(_f1, held_out),
         report,
@@ -121,6 +122,22 @@ def train(
     if not is_finished:
         raise Interrupted(segmenter)
     return segmenter
+
+
+def _takes_rules(
+    method: Preset, base: Segmenter | None, max_size: int | None, report: Report
+) -> bool:
+    if base is not None and has_rules(base.model):
+        return True
+    if isinstance(method, Folded) and max_size is not None and max_size < LEAST_MAX_SIZE:
+        report(f"the rules for messy text are left out below {LEAST_MAX_SIZE:,} bytes")
+        return False
+    return isinstance(method, Folded)
+
+
+def _finished(table: CharTable | None, takes_rules: bool, model: Model) -> Model:
+    model = replace(model, char_table=table)
+    return with_rules(model) if takes_rules else model
 
 
 def _f1(gold: Corpus, model: Model) -> float:

@@ -46,12 +46,55 @@ def test_whitespace_separates_words(joiner):
         "见|(|http://example.com/a|)|和|www.example.COM|,|或|example.org/x|.",
         "写|给|li.lei+tea@mail.example.cn|。|@|你",
         "a.bc|_|d.ef",
+        "于|2031-04-18|更|换|2031/4/18|或|２０３１－０４",
+        "电|话|010-87654321",
+        "会|议|09:30|开|始|9：30|：|好",
+        "维|生|素|B12|和|B2|层|AK47|和|H5N1|和|CQ45-307TX|和|CO₂",
+        "don't|和|it’s|和|'|x-ray|'|和|-|5",
+        "Привет|和|мир|和|αβγ",
+        "very|和|good|.|but|和|fine|.|it|见|example.com|或|tea.shop/a|或|Node.js",
         "\0|\ud83c|茶|\U0010ffff",
     ],
     ids=ascii,
 )
 def test_what_even_a_model_that_cuts_everything_keeps_whole(cut, splitter):
     assert splitter.segment(cut.replace("|", "")) == cut.split("|")
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        "交通很方便|.",
+        "还行吧|~|好|～|好|，|好|\u200b|好|①|好",
+        "#|今日新茶|#| 真不错",
+        "茶|｜|咖啡|😀|😀|好|❤\ufe0f|好",
+        "先拍|x-ray|再缴费",
+        "检查|user_id|字段",
+        "学过|C#|和|.|NET",
+        "hello| world|.|This| is",
+        "very| good|.|but| noisy",
+        "停在|B2|层|e\u0301|层|Привет| мир",
+        "·|乔治·布什和二○○三年的4.5%|与|U.S.|和|AT&T",
+    ],
+    ids=ascii,
+)
+def test_what_even_a_model_that_joins_everything_parts(cut, joiner):
+    assert joiner.segment(cut.replace("|", "")) == cut.replace(" ", "").split("|")
+
+
+def test_a_pair_that_the_model_has_learnt_may_stay_joined(segmenter_of):
+    joins, cuts = [0, 2, 2, 0], [0.1, 0, 0, 0.1]
+    weights = {"U": [0, 0, 5, -5], "U:T恤": joins, "U:T型": cuts, "U:d.": joins}
+    segmenter = segmenter_of("U U:%x[-1,0]%x[0,0]", weights)
+    assert segmenter.segment("穿T恤和T型") == ["穿", "T恤和", "T", "型"]
+    assert segmenter.segment("world.This") == ["world", ".", "This"]
+
+
+@pytest.mark.parametrize("text", ["绿 茶叶", "  绿茶   叶 ", " 茶", "茶 7 绿叶"])
+def test_whitespace_has_no_position_but_its_scores_count(text, random_model):
+    lattice, cuts = random_model.segmenter.lattice(text), random_model.cuts(text)
+    assert len(lattice.scores) == len(text.replace(" ", ""))
+    assert math.exp(lattice.viterbi()[1] - lattice.log_partition) == pytest.approx(cuts[0][1])
 
 
 def test_an_address_is_a_word_by_itself(joiner):
