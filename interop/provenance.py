@@ -11,7 +11,7 @@ from hancrf.crf.support.errors import HancrfError
 Record = TypeVar("Record")
 
 # A model made with any of these cannot be remade from its preset and its corpus alone.
-_EXTRAS = ("dev", "init", "lexicon", "max_size", "raw", "teacher", "templates")
+_EXTRAS = ("dev", "fix", "init", "lexicon", "max_size", "raw", "teacher", "templates")
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ class Provenance:
     training: TrainingData = TrainingData()
     templates: int | None = None
     lexicon: str | None = None
+    fix: str | None = None
     init: bool | None = None
     dev: str | None = None
     raw: str | None = None

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hancrf.cli.evaluate import Format
 from hancrf.cli.options import CharTableName, Encoding, Threads
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
@@ -39,7 +40,11 @@ def train(
         Path | None, typer.Option(help="CRF++ templates in place of the preset's.")
     ] = None,
     lexicon: Annotated[
-        Path | None, typer.Option(help="A word list to fold into the model as evidence.")
+        list[Path] | None, typer.Option(help="Words to write into the model; may be repeated.")
+    ] = None,
+    fix: Annotated[
+        list[Path] | None,
+        typer.Option(help="Correctly cut fragments, one a line, to get right; may be repeated."),
     ] = None,
     init: Annotated[
         Path | None, typer.Option(help="A model in any format to continue from.")
@@ -71,9 +76,7 @@ def train(
         float | None,
         typer.Option(min=0, max=1e6, metavar="MB", help="The most that HanLP's .bin may take."),
     ] = None,
-    format: Annotated[
-        str | None, typer.Option(metavar="words|pos|bmes|conllu", help="Default: by content.")
-    ] = None,
+    format: Format = None,
     encoding: Encoding = "utf-8",
     lexicon_encoding: Annotated[
         str | None, typer.Option(help="The lexicon's, if it is not --encoding.")
@@ -89,11 +92,12 @@ def train(
     from hancrf.segmenting.segmenter import load
     from hancrf.training import trainer
 
-    if bool(files) == bool(corpus):
+    if (files and corpus) or not (files or corpus or init):
         raise HancrfError("give either files of segmented text or --corpus NAME")
     if char_table and not init:
         raise HancrfError("--char-table describes the model of --init; give one, or leave it out")
-    check_model_output(output, *files or [], *raw or [], *filter(None, (template, lexicon, dev)))
+    check_model_output(output, *files or [], *raw or [], *filter(None, (template, dev)))
+    check_model_output(output, *lexicon or [], *fix or [])
     if init:
         check_model_output(output, init, bin_beside(init))
     named = prepare(corpus) if corpus else None
@@ -104,10 +108,11 @@ def train(
     try:
         with _progress_bar() as progress:
             segmenter = trainer.train(
-                named or [file if file == "-" else Path(file) for file in files or []],
+                named or [file if file == "-" else Path(file) for file in files or []] or None,
                 preset=preset,
                 template=template,
-                lexicon=lexicon,
+                lexicon=lexicon or None,
+                fix=fix or None,
                 init=load(init, char_table, encoding) if init else None,
                 raw=raw or None,
                 teacher=teacher,

@@ -32,7 +32,7 @@ from hancrf.segmenting.dictionary import (
     compile_dictionary,
 )
 from hancrf.segmenting.entries import read_entries
-from hancrf.segmenting.strength import bonuses_of
+from hancrf.segmenting.strength import strengths_of
 from hancrf.segmenting.texts import NotText, check_collection, check_text, missing_places
 from hancrf.segmenting.words import cut_short_text, single_characters, word_lists_of
 
@@ -160,7 +160,8 @@ class Segmenter:
         """
         words, forbidden = read_entries(entries, encoding, report)
         forbidden += read_entries(forbid, encoding)[0]
-        bonuses = np.full(len(words), FORCED) if force else bonuses_of(self.cutter.tables, words)
+        tables = self.cutter.tables
+        bonuses = np.full(len(words), FORCED) if force else strengths_of(tables, words).bonuses
         return self._with(words + forbidden, np.append(bonuses, [FORBIDDEN] * len(forbidden)))
 
     def with_bonuses(self, words: Sequence[str], bonuses: ArrayLike) -> Segmenter:

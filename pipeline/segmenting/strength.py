@@ -6,6 +6,7 @@ text, and its entries only tip close calls. The figures were chosen on held-out 
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,8 +32,13 @@ _CALIBRATED_LAG = 11.0
 _FIRST_CHINESE = 0x3400
 
 
-def bonuses_of(tables: Tables, words: Sequence[str]) -> Reals:
-    """For each entry of one list, what a cut gains by having it as a word."""
+class Strengths(NamedTuple):
+    bonuses: Reals  # what a cut gains by having the entry as a word
+    is_strong: Flags  # whether that is all it needs
+
+
+def strengths_of(tables: Tables, words: Sequence[str]) -> Strengths:
+    """For the entries of one list."""
     unit, lengths = unit_of(tables), np.fromiter(map(len, words), np.int64, len(words))
     gaps = lengths - 1
     bulk = len(words) * (1 + _EVERYDAY_FACTOR * len(_EVERYDAY_WORDS.intersection(words)))
@@ -44,7 +50,7 @@ def bonuses_of(tables: Tables, words: Sequence[str]) -> Reals:
     least = _LEAST_IF_HAND_PICKED * _fading(bulk, _HAND_PICKED, _COLLECTED)
     bonuses = np.maximum(_SLIGHT_A_GAP * gaps - _SLIGHT_LESS, _SLIGHT_LESS)
     bonuses[trusted] = np.maximum(bonuses[trusted], trust[trusted] * np.maximum(needed, least))
-    return unit * bonuses
+    return Strengths(unit * bonuses, (trust == 1) & (gaps > 0))
 
 
 def unit_of(tables: Tables) -> float:

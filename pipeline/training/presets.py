@@ -127,8 +127,6 @@ class AveragedPerceptron:
 def template_recipe(
     lesson: Lesson, setting: Setting, templates: Sequence[Template], optimiser: Optimiser
 ) -> Recipe:
-    if len(setting.entries):
-        raise HancrfError("--lexicon needs the preset standard or accurate")
     # HanLP applies its table twice to training text, which matters for 23 characters.
     points = normalise(normalise(lesson.text.characters, setting.table), setting.table)
     keys = TemplateKeys(Tokens.of_characters(points, lesson.text.starts), LABELS, templates)

@@ -18,10 +18,19 @@ from hancrf.downloads.catalogue import NamedCorpus
 from hancrf.evaluation.scoring import score
 from hancrf.interop.files import PathLike
 from hancrf.interop.hanlp.char_table import joint_table
+from hancrf.interop.models import exported_size
 from hancrf.interop.provenance import Provenance, TrainingData
 from hancrf.segmenting.segmenter import Segmenter, load
 from hancrf.training.adaptation import continuing_from, table_after
-from hancrf.training.inputs import CorpusSource, corpus_of, entries_of, templates_of
+from hancrf.training.corrections import Corrections
+from hancrf.training.inputs import (
+    CorpusSource,
+    FixSource,
+    LexiconSource,
+    corpus_of,
+    corrections_of,
+    templates_of,
+)
 from hancrf.training.lesson import Lesson
 from hancrf.training.presets import Folded, Preset, Setting, preset_named
 from hancrf.training.recipe import Recipe
@@ -40,11 +49,12 @@ class Interrupted(KeyboardInterrupt):
 
 
 def train(
-    corpus: CorpusSource,
+    corpus: CorpusSource | None = None,
     *,
     preset: str = "standard",
     template: PathLike | None = None,
-    lexicon: PathLike | Iterable[str] | None = None,
+    lexicon: LexiconSource | None = None,
+    fix: FixSource | None = None,
     init: PathLike | Segmenter | None = None,
     raw: PathLike | Iterable[PathLike] | None = None,
     teacher: PathLike | None = None,
@@ -73,14 +83,22 @@ def train(
         raise HancrfError("--teacher labels the text of --raw; give both")
     templates = None if template is None else templates_of(template, encoding)
     method = preset_named(preset, templates)
-    entries = entries_of(lexicon, lexicon_encoding or encoding, report)
+    corrections = corrections_of(lexicon, fix, lexicon_encoding or encoding, encoding, report)
     base = init if init is None or isinstance(init, Segmenter) else load(init, None, encoding)
+    if corpus is None:
+        if base is None or not corrections:
+            raise HancrfError(
+                "give a corpus, or a model as --init together with --fix or --lexicon"
+            )
+        if template or raw or dev:
+            raise HancrfError("--template, --raw and --dev need a corpus; give one")
+        return _corrected(base.model, corrections, max_size, report)
     text = corpus_of(corpus, format, encoding, report)
     held_out = None if dev is None else corpus_of(dev, format, encoding, report)
     raw_text = None if raw is None else read_raw(raw, encoding, report)
 
     table = joint_table() if base is None else table_after(base.model)
-    setting = Setting(table, entries, threads, seed)
+    setting = Setting(table, corrections.as_evidence(), threads, seed)
 
     def first_recipe(lesson: Lesson) -> Recipe:
         recipe = method.recipe(lesson, setting)
@@ -96,7 +114,7 @@ def train(
     model, is_finished = Run(
         recipe,
         threads,
-        partial(_finished, table, _takes_rules(method, base, max_size, report)),
+        partial(_finished, table, _takes_rules(method, base, max_size, report), corrections),
         max_size,
         None if held_out is None else partial(_f1, held_out),
         report,
@@ -109,7 +127,8 @@ def train(
         seed,
         _described(text, corpus),
         templates=len(templates) if templates else None,
-        lexicon=entries.checksum() if len(entries) else None,
+        lexicon=corrections.lexicon_checksum(),
+        fix=corrections.fix_checksum(),
         init=base is not None or None,
         dev=held_out.checksum() if held_out else None,
         raw=raw_text.checksum() if raw_text else None,
@@ -121,6 +140,28 @@ def train(
     segmenter = Segmenter(replace(model, metadata=made.as_metadata()))
     if not is_finished:
         raise Interrupted(segmenter)
+    corrections.review(segmenter, report)
+    return segmenter
+
+
+def _corrected(
+    base: Model, corrections: Corrections, max_size: int | None, report: Report
+) -> Segmenter:
+    """With no corpus nothing is trained, and the model keeps the record of how it was."""
+    model, before = corrections.applied_to(base), Provenance.of(base.metadata)
+    if max_size is not None and (size := exported_size(model)) > max_size:
+        raise HancrfError(
+            f"this model needs {size:,} bytes, and keys cannot be dropped without the corpus that "
+            "they came from; raise --max-size, or train anew"
+        )
+    made = replace(
+        before,
+        lexicon=corrections.lexicon_checksum() or before.lexicon,
+        fix=corrections.fix_checksum() or before.fix,
+        init=True,
+    )
+    segmenter = Segmenter(replace(model, metadata=base.metadata | made.as_metadata()))
+    corrections.review(segmenter, report)
     return segmenter
 
 
@@ -135,9 +176,11 @@ def _takes_rules(
     return isinstance(method, Folded)
 
 
-def _finished(table: CharTable | None, takes_rules: bool, model: Model) -> Model:
+def _finished(
+    table: CharTable | None, takes_rules: bool, corrections: Corrections, model: Model
+) -> Model:
     model = replace(model, char_table=table)
-    return with_rules(model) if takes_rules else model
+    return corrections.applied_to(with_rules(model) if takes_rules else model)
 
 
 def _f1(gold: Corpus, model: Model) -> float:

@@ -142,7 +142,6 @@ def test_an_interruption_carries_the_model_so_far(text, gold):
         ([["商品和服务"]], {}, "not segmented"),
         (["商品 和 服务"], {}, "list of words"),
         (TINY, {"preset": "best"}, "unknown preset"),
-        (TINY, {"preset": "classic", "lexicon": ["商品"]}, "--lexicon needs"),
         (TINY, {"lexicon": []}, "no words"),
         (TINY, {"max_size": 10}, "raise --max-size"),
     ],
