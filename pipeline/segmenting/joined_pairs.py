@@ -15,7 +15,7 @@ from hancrf.segmenting import unicode_kinds as kind
 # For the templates that read just the two sides of a gap: the labels that cut there, and that join.
 _CUTTING_AND_JOINING = {(-1, 0): ("BS", "EM"), (0, 1): ("ES", "BM")}
 
-LEAST_PULL = 0.3
+LEAST_PULL = 0.1
 # Letters, digits and signs are few, so a pair of them stands for no word. It counts only with a
 # weight beyond those that a corpus gives.
 _LEAST_PULL_OF_ANY = 8.0

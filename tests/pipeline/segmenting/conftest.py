@@ -74,7 +74,7 @@ class RandomModel:
         if pair == "77" or (follows_code and pair[1] in "ab7"):
             return "join"
         if follows_code or re.fullmatch("[茶叶绿][ab]", pair):
-            return None if self.pull(pair) > (8 if "7" in pair else 0.3) else "cut"
+            return None if self.pull(pair) > (8 if "7" in pair else 0.1) else "cut"
         return None
 
     def pull(self, pair):

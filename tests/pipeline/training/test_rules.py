@@ -90,8 +90,9 @@ def test_an_export_that_is_continued_has_them_once(trained, preset, tmp_path):
     np.testing.assert_allclose(after, before, atol=5)
 
 
-def test_a_continued_model_can_learn_a_join_against_them(trained):
-    again = hancrf.train([["去", "做", "B超", "吧"]] * 20, init=trained)
+@pytest.mark.parametrize("preset", ["standard", "classic"])
+def test_a_continued_model_can_learn_a_join_against_them(trained, preset):
+    again = hancrf.train([["去", "做", "B超", "吧"]] * 20, init=trained, preset=preset)
     for exact in (False, True):
         assert "B" in trained.segment("去做B超吧", exact)
         assert "B超" in again.segment("去做B超吧", exact)
