@@ -82,4 +82,4 @@ def _checked(record: type[Record], values: Mapping[str, Any]) -> Record:
 
 
 def _without_none(items: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {name: value for name, value in items if value is not None}
+    return {name: value for name, value in items if value not in (None, {})}

@@ -85,7 +85,7 @@ def train(
     threads: Threads = None,
     seed: Annotated[int, typer.Option(min=0, help="For the order of the sentences.")] = 0,
 ) -> None:
-    """Learn a segmenter from segmented text."""
+    """Learn a segmenter from segmented text, raw text or corrections."""
     from hancrf.downloads.catalogue import prepare
     from hancrf.interop.models import check_model_output
     from hancrf.interop.recognition import bin_beside
@@ -157,5 +157,13 @@ def _progress_bar() -> Iterator[Callable[["Step"], None] | None]:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("training", total=None)
-        yield lambda step: bar.update(task, completed=step.done, total=step.planned)
+        bar.add_task("working", total=None)
+
+        def show(step: "Step") -> None:
+            (task,) = bar.task_ids
+            bar.update(task, completed=step.done, total=step.planned, description="training")
+            if step.stop_reason:  # raw text may still be to learn, which has no steps to count
+                bar.remove_task(task)
+                bar.add_task("working", total=None)
+
+        yield show

@@ -9,20 +9,17 @@ import numpy as np
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.raw_text import read_raw
 from hancrf.corpora.reading import Report
-from hancrf.crf.model import CharTable, Model
 from hancrf.crf.optimisers.step import Step
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.threads import thread_count
 from hancrf.crf.support.version import VERSION
 from hancrf.downloads.catalogue import NamedCorpus
-from hancrf.evaluation.scoring import score
 from hancrf.interop.files import PathLike
 from hancrf.interop.hanlp.char_table import joint_table
-from hancrf.interop.models import exported_size
 from hancrf.interop.provenance import Provenance, TrainingData
 from hancrf.segmenting.segmenter import Segmenter, load
-from hancrf.training.adaptation import continuing_from, table_after
-from hancrf.training.corrections import Corrections
+from hancrf.training.adaptation import table_after
+from hancrf.training.course import Course
 from hancrf.training.inputs import (
     CorpusSource,
     FixSource,
@@ -31,13 +28,8 @@ from hancrf.training.inputs import (
     corrections_of,
     templates_of,
 )
-from hancrf.training.lesson import Lesson
-from hancrf.training.presets import Folded, Preset, Setting, preset_named
-from hancrf.training.recipe import Recipe
-from hancrf.training.rules import LEAST_MAX_SIZE, has_rules, with_rules
-from hancrf.training.run import Run
+from hancrf.training.presets import Setting, preset_named
 from hancrf.training.teacher.asking import ask, request_of
-from hancrf.training.teacher.distilling import after_teaching
 
 
 class Interrupted(KeyboardInterrupt):
@@ -79,53 +71,35 @@ def train(
     progress = progress or (lambda step: None)
     threads = thread_count(threads)
     request = request_of(teacher, teacher_minutes, teacher_layers, teacher_characters)
-    if (request is None) != (raw is None):
-        raise HancrfError("--teacher labels the text of --raw; give both")
+    if request and (raw is None or corpus is None):
+        raise HancrfError("--teacher learns from a corpus and labels the text of --raw; give both")
+    if corpus is None and (init is None or all(each is None for each in (fix, lexicon, raw))):
+        raise HancrfError("give a corpus, or a model as --init with --raw, --fix or --lexicon")
+    if corpus is None and (template or dev):
+        raise HancrfError("--template and --dev need a corpus; give one")
+
     templates = None if template is None else templates_of(template, encoding)
     method = preset_named(preset, templates)
     corrections = corrections_of(lexicon, fix, lexicon_encoding or encoding, encoding, report)
-    base = init if init is None or isinstance(init, Segmenter) else load(init, None, encoding)
-    if corpus is None:
-        if base is None or not corrections:
-            raise HancrfError(
-                "give a corpus, or a model as --init together with --fix or --lexicon"
-            )
-        if template or raw or dev:
-            raise HancrfError("--template, --raw and --dev need a corpus; give one")
-        return _corrected(base.model, corrections, max_size, report)
-    text = corpus_of(corpus, format, encoding, report)
+    start = init if init is None or isinstance(init, Segmenter) else load(init, None, encoding)
+    base = start.model if start else None
+    text = None if corpus is None else corpus_of(corpus, format, encoding, report)
     held_out = None if dev is None else corpus_of(dev, format, encoding, report)
     raw_text = None if raw is None else read_raw(raw, encoding, report)
 
-    table = joint_table() if base is None else table_after(base.model)
+    table = joint_table() if base is None else table_after(base)
     setting = Setting(table, corrections.as_evidence(), threads, seed)
-
-    def first_recipe(lesson: Lesson) -> Recipe:
-        recipe = method.recipe(lesson, setting)
-        return recipe if base is None else continuing_from(base.model, recipe, lesson.text, table)
-
-    lesson, taught = Lesson.of(method.lines(text)), None
-    if request and raw_text:
-        recipe = method.recipe(lesson, setting)  # its refusals come before the teacher's hours
-        taught = ask(request, text, raw_text, threads, report)
-        recipe = after_teaching(taught, first_recipe, recipe, lesson.text, setting, progress)
+    course = Course(method, setting, base, corrections, held_out, max_size, report, progress)
+    taught = None
+    if request and text and raw_text:
+        asking = partial(ask, request, text, raw_text, threads, report)
+        learnt, taught = course.from_teacher(text, asking)
+    elif raw_text:
+        learnt = course.from_raw(text, raw_text)
     else:
-        recipe = first_recipe(lesson)
-    model, is_finished = Run(
-        recipe,
-        threads,
-        partial(_finished, table, _takes_rules(method, base, max_size, report), corrections),
-        max_size,
-        None if held_out is None else partial(_f1, held_out),
-        report,
-        progress,
-    ).train()
+        learnt = course.from_base_alone() if text is None else course.from_corpus(text)
 
     made = Provenance(
-        preset,
-        VERSION,
-        seed,
-        _described(text, corpus),
         templates=len(templates) if templates else None,
         lexicon=corrections.lexicon_checksum(),
         fix=corrections.fix_checksum(),
@@ -134,60 +108,24 @@ def train(
         raw=raw_text.checksum() if raw_text else None,
         teacher=taught.record if taught else None,
         max_size=None if max_size is None else int(max_size),
-        temperature=recipe.temperature,
-        interrupted=not is_finished or None,
+        temperature=learnt.temperature,
+        interrupted=not learnt.is_finished or None,
     )
-    segmenter = Segmenter(replace(model, metadata=made.as_metadata()))
-    if not is_finished:
+    if text is None:  # nothing was trained, so the model keeps the record of how it was
+        assert base is not None
+        metadata = base.metadata | made.as_metadata()
+    else:
+        data = _described(text, corpus)
+        made = replace(made, preset=preset, version=VERSION, seed=seed, training=data)
+        metadata = made.as_metadata()
+    segmenter = Segmenter(replace(learnt.model, metadata=metadata))
+    if not learnt.is_finished:
         raise Interrupted(segmenter)
     corrections.review(segmenter, report)
     return segmenter
 
 
-def _corrected(
-    base: Model, corrections: Corrections, max_size: int | None, report: Report
-) -> Segmenter:
-    """With no corpus nothing is trained, and the model keeps the record of how it was."""
-    model, before = corrections.applied_to(base), Provenance.of(base.metadata)
-    if max_size is not None and (size := exported_size(model)) > max_size:
-        raise HancrfError(
-            f"this model needs {size:,} bytes, and keys cannot be dropped without the corpus that "
-            "they came from; raise --max-size, or train anew"
-        )
-    made = replace(
-        before,
-        lexicon=corrections.lexicon_checksum() or before.lexicon,
-        fix=corrections.fix_checksum() or before.fix,
-        init=True,
-    )
-    segmenter = Segmenter(replace(model, metadata=base.metadata | made.as_metadata()))
-    corrections.review(segmenter, report)
-    return segmenter
-
-
-def _takes_rules(
-    method: Preset, base: Segmenter | None, max_size: int | None, report: Report
-) -> bool:
-    if base is not None and has_rules(base.model):
-        return True
-    if isinstance(method, Folded) and max_size is not None and max_size < LEAST_MAX_SIZE:
-        report(f"the rules for messy text are left out below {LEAST_MAX_SIZE:,} bytes")
-        return False
-    return isinstance(method, Folded)
-
-
-def _finished(
-    table: CharTable | None, takes_rules: bool, corrections: Corrections, model: Model
-) -> Model:
-    model = replace(model, char_table=table)
-    return corrections.applied_to(with_rules(model) if takes_rules else model)
-
-
-def _f1(gold: Corpus, model: Model) -> float:
-    return score(gold, Segmenter(model).cut_corpus(gold)).f1
-
-
-def _described(text: Corpus, source: CorpusSource) -> TrainingData:
+def _described(text: Corpus, source: CorpusSource | None) -> TrainingData:
     words = int(np.count_nonzero(text.begins_word))
     data = TrainingData(len(text), words, len(text.characters), text.checksum())
     if isinstance(source, NamedCorpus):

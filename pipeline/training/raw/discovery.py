@@ -3,7 +3,8 @@
 The constants were chosen on dev text: see docs/raw-text.md.
 """
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from hancrf.crf.support.arrays import Flags, Ids, Offsets, Reals, Weights, text_
 from hancrf.interop.hanlp.char_table import hanlp_table, normalise
 from hancrf.segmenting.gap_odds import gap_odds
 from hancrf.segmenting.segmenter import Segmenter
+from hancrf.segmenting.strength import leads_of
 from hancrf.training.raw.evidence import Evidence, evidence_of
 from hancrf.training.raw.familiarity import are_familiar
 from hancrf.training.raw.repeats import repeats_of
@@ -24,6 +26,7 @@ _MEDIAN_ODDS, _SUREST_ODDS = 5.0, 15.0
 _MIXED_ODDS = 2.0
 _FOREIGN_DOUBT = 0.1  # the share of doubtful gaps in another domain; news has 0.04
 _KEPT_WHOLE = 0.9
+_LETTER = re.compile("[A-Za-zＡ-Ｚａ-ｚ]")
 _CONTEXT = 12
 
 
@@ -91,15 +94,27 @@ def discover(
     found = np.flatnonzero((scores > 0) & (bonuses > 0) & has_han)
     found = found[~are_familiar(segmenter.model, text.characters, places[found], lengths[found])]
     found = found[np.argsort(-merits[found], kind="stable")]
-    return Discoveries(
-        text,
-        places[found],
-        lengths[found],
-        evidence.counts[found],
-        merits[found],
-        scale * bonuses[found],
-        is_broken=(evidence.whole < _KEPT_WHOLE * evidence.bounded)[found],
+    return _past_the_rules(
+        segmenter,
+        Discoveries(
+            text,
+            places[found],
+            lengths[found],
+            evidence.counts[found],
+            merits[found],
+            scale * bonuses[found],
+            is_broken=(evidence.whole < _KEPT_WHOLE * evidence.bounded)[found],
+        ),
     )
+
+
+def _past_the_rules(segmenter: Segmenter, found: Discoveries) -> Discoveries:
+    """A word with letters must also outweigh the rule that parts them from Han characters."""
+    words = found.words()
+    mixed = [at for at, word in enumerate(words) if _LETTER.search(word)]
+    lags = np.zeros(len(words))
+    lags[mixed] = -leads_of(segmenter.cutter.tables, [words[at] for at in mixed])
+    return replace(found, bonuses=found.bonuses + lags.clip(0))
 
 
 def _scale_and_doubt(odds: Weights, han: Flags, starts: Offsets) -> tuple[float, float]:
