@@ -134,10 +134,11 @@ def _scores(of: Evidence, characters: int) -> Reals:
         - 0.5 * of.cost
         + 0.6 * np.log(of.bounded)
         + 0.75 * of.variety
-        + 0.3 * of.cohesion
+        + 0.4 * of.cohesion
+        + 0.7 * (of.lengths > 4)  # a long term has more cuts to pay for
         - 0.25 * np.log(of.counts)  # variety grows with the count, whatever the string
         - 0.15 * np.log(characters / 1e6)
-        - 1.8
+        - 2.4
     )
 
 
