@@ -1,5 +1,7 @@
-"""What a model is for, and the one test of whether it is a segmenter."""
+"""What a model is for: segmenting, parts of speech or entities."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +18,7 @@ _SAMPLED_KEYS = 256
 
 @dataclass(frozen=True)
 class Task:
+    code: str  # as in --task, and in the names of HanLP's files
     name: str
     hanlp_id: int  # the first number in HanLP's .bin
     labels: tuple[str, ...] | None  # None where the corpus decides
@@ -25,6 +28,7 @@ class Task:
 
 
 SEGMENTATION = Task(
+    code="cws",
     name="segmentation",
     hanlp_id=0,
     labels=LABELS,
@@ -44,7 +48,88 @@ SEGMENTATION = Task(
     on_characters=True,
 )
 
+# The columns are the word, its first character, first two, last character and last two.
+PARTS_OF_SPEECH = Task(
+    code="pos",
+    name="parts of speech",
+    hanlp_id=1,
+    labels=None,
+    columns=5,
+    templates=parse_templates(
+        [
+            *(f"U{row + 1}:%x[{row},0]" for row in (-1, 0, 1)),
+            *(f"U{column + 2}:%x[0,{column}]" for column in (1, 2, 3, 4)),
+            "B",
+        ]
+    ),
+    on_characters=False,
+)
+
+# The columns are the word and its tag.
+ENTITIES = Task(
+    code="ner",
+    name="entities",
+    hanlp_id=2,
+    labels=None,
+    columns=2,
+    templates=parse_templates(
+        [
+            *(f"U{row + 2}:%x[{row},0]" for row in range(-2, 3)),
+            *(f"U{row + 7}:%x[{row},1]" for row in range(-2, 3)),
+            *(f"U{row + 12:X}:%x[{row},1]%x[{row + 1},1]" for row in range(-2, 3)),
+            "B",
+        ]
+    ),
+    on_characters=False,
+)
+
+TASKS = (SEGMENTATION, PARTS_OF_SPEECH, ENTITIES)
 HANLP_TEMPLATES = SEGMENTATION.templates
+
+# Goes between the cells of a key. It is whitespace, so no corpus has it in a word or a tag, and
+# HanLP's character table takes it out of any text. Unlike a tab, CRF++ reads it back.
+SEPARATOR = "\x1f"
+
+
+def separator_count(template: Template) -> int:
+    return "".join(template.literals[1:-1]).count(SEPARATOR)
+
+
+def task_named(code: str) -> Task:
+    for task in TASKS:
+        if task.code == code:
+            return task
+    raise HancrfError(f"unknown task {code!r}; choose from cws, pos, ner")
+
+
+def task_of(model: Model) -> Task:
+    """By its labels, as HanLP decides for a text model."""
+    return task_of_labels(model.labels)
+
+
+def task_of_labels(labels: Sequence[str]) -> Task:
+    if "O" in labels and any(re.match("[BMES]-+[^-]", label) for label in labels):
+        return ENTITIES
+    return PARTS_OF_SPEECH if equivalents(labels) is None else SEGMENTATION
+
+
+def check_tagger(model: Model, task: Task, advice: str) -> None:
+    """That its templates read the columns that HanLP makes for this task."""
+    if (own := task_of(model)) is not task:
+        raise HancrfError(
+            f"the model's labels, {_shown(model.labels)}, are for {own.name}, not {task.name}"
+        )
+    marks_spans = all(re.fullmatch("[BMESIO](-.*)?", label) for label in model.labels)
+    if task is PARTS_OF_SPEECH and marks_spans and any(each[0] == "B" for each in model.labels):
+        raise HancrfError(
+            f"the model's labels, {_shown(model.labels)}, mark spans, but HanLP knows entities "
+            f"only by O beside such as B-nt; {advice}"
+        )
+    if columns_used(model.templates) > 1 and model.columns != task.columns:
+        raise HancrfError(
+            f"the model was trained on {model.columns} columns, but HanLP makes {task.columns} "
+            f"for {task.name}; {advice}"
+        )
 
 
 def is_segmenter(model: Model) -> bool:

@@ -8,13 +8,28 @@ from hancrf.crf.support.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from hancrf.segmenting.segmenter import Segmenter, load
+    from hancrf.tagging.analyzer import Analyzer
+    from hancrf.tagging.taggers import EntityRecognizer, PosTagger
     from hancrf.training.trainer import Interrupted, train
 
-__all__ = ["HancrfError", "Interrupted", "Segmenter", "__version__", "load", "train"]
+__all__ = [
+    "Analyzer",
+    "EntityRecognizer",
+    "HancrfError",
+    "Interrupted",
+    "PosTagger",
+    "Segmenter",
+    "__version__",
+    "load",
+    "train",
+]
 
 # Imported on first use, so that `hancrf --help` does not wait for Numba.
 _HOMES = {
+    "Analyzer": "tagging.analyzer",
+    "EntityRecognizer": "tagging.taggers",
     "Interrupted": "training.trainer",
+    "PosTagger": "tagging.taggers",
     "Segmenter": "segmenting.segmenter",
     "load": "segmenting.segmenter",
     "train": "training.trainer",

@@ -10,7 +10,7 @@ import numpy as np
 from hancrf.crf.ngrams import character_vocabulary
 from hancrf.crf.support.arrays import Ids, Offsets, offsets_of
 from hancrf.crf.support.errors import HancrfError
-from hancrf.crf.support.strings import StringIndex, Strings
+from hancrf.crf.support.strings import Strings
 
 Token = str | Sequence[str]
 
@@ -43,10 +43,8 @@ class Tokens:
     @classmethod
     def of_cells(cls, cells: Strings, columns: int, starts: Offsets) -> Tokens:
         """From every token's columns in turn."""
-        firsts = StringIndex(cells).firsts
-        is_new = firsts == np.arange(len(firsts))
-        symbols = (np.cumsum(is_new, dtype=np.int32) - 1)[firsts]
-        return cls(symbols.reshape(-1, columns), starts, cells.take(is_new))
+        symbols, vocabulary = cells.numbered()
+        return cls(symbols.reshape(-1, columns), starts, vocabulary)
 
     @classmethod
     def of_characters(cls, points: Ids, starts: Offsets) -> Tokens:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hancrf.crf.support.arrays import Bytes, Ids, Offsets, offsets_of
+from hancrf.crf.support.arrays import Bytes, Ids, Offsets, offsets_of, text_of
 from hancrf.crf.support.jit import kernel, subroutine
 
 
@@ -26,6 +26,13 @@ class Strings:
         encoded = [text.encode() for text in texts]
         data = np.frombuffer(bytearray().join(encoded), np.uint8)
         return cls(data, offsets_of(list(map(len, encoded))))
+
+    @classmethod
+    def of_points(cls, points: Ids, bounds: Offsets) -> Strings:
+        """String i is points[bounds[i]:bounds[i + 1]]; bounds run from 0 to len(points)."""
+        data = np.frombuffer(bytearray(text_of(points), "utf-8", "surrogatepass"), np.uint8)
+        leads = np.flatnonzero(np.append(data & 0xC0 != 0x80, True))
+        return cls(data, leads.take(bounds))
 
     @classmethod
     def gather(cls, data: Bytes, starts: Offsets, stops: Offsets) -> Strings:
@@ -51,9 +58,15 @@ class Strings:
         data = self.data.tobytes()
         return [data[start:stop].decode() for start, stop in pairwise(self.offsets.tolist())]
 
-    def take(self, selection: NDArray[Any]) -> Strings:
-        """The strings that an array of indices or a mask selects."""
+    def take(self, selection: NDArray[Any] | slice) -> Strings:
+        """The strings that an array of indices, a mask or a slice selects."""
         return Strings.gather(self.data, self.offsets[:-1][selection], self.offsets[1:][selection])
+
+    def numbered(self) -> tuple[Ids, Strings]:
+        """Each string's index among the distinct ones, and those in the order of their coming."""
+        firsts = StringIndex(self).firsts
+        is_new = firsts == np.arange(len(firsts))
+        return (np.cumsum(is_new, dtype=np.int32) - 1)[firsts], self.take(is_new)
 
 
 class StringIndex:

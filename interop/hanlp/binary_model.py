@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from hancrf.crf.keys import between, parse_character_keys
 from hancrf.crf.model import Model, check_label_count
-from hancrf.crf.support.arrays import Weights
+from hancrf.crf.support.arrays import Offsets, Weights
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.strings import Strings
 from hancrf.crf.template import (
     MAX_TEMPLATES,
     Template,
+    columns_used,
     leading_texts_clash,
     numbered_template,
     template_of,
@@ -25,7 +26,15 @@ from hancrf.interop.codecs.cursor import Cursor, damaged
 from hancrf.interop.codecs.key_text import join_rows
 from hancrf.interop.codecs.trie import NO_PARENT, Layout, Trie, build_trie, read_keys
 from hancrf.interop.hanlp.start_weights import with_start_weights
-from hancrf.interop.tasks import SEGMENTATION, Task
+from hancrf.interop.tasks import (
+    PARTS_OF_SPEECH,
+    SEGMENTATION,
+    SEPARATOR,
+    TASKS,
+    Task,
+    separator_count,
+    task_of,
+)
 
 _TASKS = ("segmentation", "part-of-speech", "named-entity", "classification")
 _LAYOUT = Layout(root=1, shift=0, distinct_bases=False)
@@ -79,7 +88,7 @@ def task_name(task: int) -> str:
     return _TASKS[task]
 
 
-def encode(model: Model, task: Task = SEGMENTATION) -> Iterator[bytes | memoryview]:
+def encode(model: Model) -> Iterator[bytes | memoryview]:
     """Write a model that `fit_for_hanlp` made."""
     templates, count = model.state_templates, len(model.labels)
     parts = [Strings.of(f"BL={label}" for label in (*model.labels, "_BL_"))]
@@ -96,7 +105,11 @@ def encode(model: Model, task: Task = SEGMENTATION) -> Iterator[bytes | memoryvi
     ring = ring[ring != _LAYOUT.root]
     base[ring], check[ring] = -np.roll(ring, 1), -np.roll(ring, -1)
 
-    yield _ints(task.hanlp_id, count) + b"".join(map(_string, model.labels)) + _ints(len(keys))
+    yield (
+        _ints(task_of(model).hanlp_id, count)
+        + b"".join(map(_string, model.labels))
+        + _ints(len(keys))
+    )
     for array in (base, check):
         yield from (_ints(len(array)), array.astype(">i4").data, _ARRAY_TRAILER)
     yield np.concatenate(rows).astype(">f4").tobytes()
@@ -145,7 +158,8 @@ def decode(data: bytes) -> Model:
     """Read a CRF. A segmenter is read as HanLP runs it, whatever its trainer meant."""
     cursor = Cursor(data, ">")
     linear = read_linear_model(cursor)
-    is_segmenter = linear.task == SEGMENTATION.hanlp_id
+    task = next(task for task in TASKS if task.hanlp_id == linear.task)
+    is_segmenter = task is SEGMENTATION
     templates = read_templates(cursor)
     cursor.expect_remaining(0)
     if not templates:
@@ -153,11 +167,7 @@ def decode(data: bytes) -> Model:
     for template in templates:
         if not template.cells:
             raise damaged(f"HanLP could not run its template {template.text!r}")
-    if is_segmenter:  # HanLP ignores columns, and text after the last macro
-        templates = [
-            template_of((*each.literals[:-1], ""), tuple((row, 0) for row in each.rows))
-            for each in templates
-        ]
+    templates = [_as_hanlp_runs(template, task) for template in templates]
     if leading_texts_clash(templates):
         templates = [
             numbered_template(index, template.cells, template.literals[1:])
@@ -167,8 +177,12 @@ def decode(data: bytes) -> Model:
     for index, template in enumerate(templates):
         owned, bodies = between(linear.keys, end=str(index))
         spelled = join_rows(template.literals[0], bodies)
-        if is_segmenter and len(templates) > 10:  # a key that ends in 11 ends in 1 too
-            reachable, _ = parse_character_keys(template, spelled)
+        if len(templates) > 10:  # a key that ends in 11 ends in 1 too
+            reachable = (
+                parse_character_keys(template, spelled)[0]
+                if is_segmenter
+                else np.flatnonzero(_separators_in(bodies) == separator_count(template))
+            )
             owned, spelled = owned[reachable], spelled.take(reachable)
         keys.append(spelled)
         rows.append(linear.weights[owned])
@@ -179,9 +193,21 @@ def decode(data: bytes) -> Model:
         state_weights=np.concatenate(rows),
         transition_keys=Strings.of(["B"]),
         transition_weights=linear.transitions[np.newaxis],
-        columns=max(column for template in templates for _, column in template.cells) + 1,
+        columns=task.columns,
     )
     return with_start_weights(model, linear.start_weights)
+
+
+def _as_hanlp_runs(template: Template, task: Task) -> Template:
+    """It ignores text after the last macro, and takes a column that it lacks for its last."""
+    if task is PARTS_OF_SPEECH and columns_used([template]) > task.columns:
+        raise damaged(f"HanLP could not run its template {template.text!r}")
+    cells = tuple((row, min(column, task.columns - 1)) for row, column in template.cells)
+    return template_of((*template.literals[:-1], ""), cells)
+
+
+def _separators_in(keys: Strings) -> Offsets:
+    return np.diff(np.searchsorted(np.flatnonzero(keys.data == ord(SEPARATOR)), keys.offsets))
 
 
 def read_templates(cursor: Cursor) -> list[Template]:

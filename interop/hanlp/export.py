@@ -16,7 +16,6 @@ from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.strings import StringIndex, Strings
 from hancrf.crf.template import (
     Template,
-    columns_used,
     leading_texts_clash,
     numbered_template,
     template_of,
@@ -25,10 +24,19 @@ from hancrf.interop.codecs.key_text import join_rows
 from hancrf.interop.hanlp.char_table import TABLE_SIZE, served_tables
 from hancrf.interop.hanlp.respelling import UNWRITABLE, respell
 from hancrf.interop.hanlp.start_weights import START_TEMPLATE, with_start_weights
-from hancrf.interop.tasks import SEGMENTATION, Task, as_bmes, check_segmenter
+from hancrf.interop.tasks import (
+    SEGMENTATION,
+    SEPARATOR,
+    Task,
+    as_bmes,
+    check_segmenter,
+    check_tagger,
+    separator_count,
+    task_of,
+)
 
 _MAX_STRING = 0xFFFF  # Java's writeUTF
-_ONE_DIGIT_INDICES = 10
+_ONE_DIGIT_INDICES, _TWO_DIGIT_INDICES = 10, 90
 _USE_CRFPP = "use --to native, crfpp or crfpp-text"
 
 
@@ -40,25 +48,27 @@ class _Features(NamedTuple):
     weights: Weights
 
 
-def fit_for_hanlp(model: Model, table: CharTable | None = None, task: Task = SEGMENTATION) -> Model:
+def fit_for_hanlp(model: Model, table: CharTable | None = None) -> Model:
     """The model as HanLP must be given it. `table` is that of the HanLP that is to run it."""
+    task = task_of(model)
     model = _with_hanlps_labels(model, task)
     matrix, bias = _transitions(model), _bias(model)
     templates = [template for template in model.state_templates if template.cells]
     has_start = any(template.cells == START_TEMPLATE.cells for template in templates)
     added = [START_TEMPLATE] if (bias.any() or not templates) and not has_start else []
-    renames = not _runs_as_written([*templates, *added])
+    renames = not _runs_as_written([*templates, *added], task)
 
     if task.on_characters:
         tables = served_tables(model.char_table, table)
         _check_edges_stand_out(len(templates + added), tables)
         parts = _character_features(model, templates, tables, drop_separators=renames)
     else:
-        _check_words_stand_out(len(templates + added))
         parts = [_word_features(model, template) for template in templates]
     parts += [_Features(each, Strings.of([]), model.state_weights[:0]) for each in added]
     if renames:
-        parts = _renumbered(parts)
+        # The shortest come first, so that a longer index has the longer keys.
+        parts.sort(key=lambda part: len(part.template.cells))
+        parts = _renumbered(parts if task.on_characters else _kept_apart(parts))
 
     # A weight that every token has is one that every transition and the start have.
     fitted = Model(
@@ -80,8 +90,10 @@ def _with_hanlps_labels(model: Model, task: Task) -> Model:
         # A .bin is cut before labels 0 and 3, whatever their names, so this order serves too.
         if model.labels == tuple("BMES"):
             return model
-    if columns_used(model.templates) > task.columns:
-        raise HancrfError(f"HanLP has {task.columns} column(s) for {task.name}; {_USE_CRFPP}")
+    else:
+        check_tagger(model, task, _USE_CRFPP)
+        if not all(label and label.isprintable() for label in model.labels):
+            raise HancrfError("a label is empty or holds a control character; use --to native")
     return model.in_label_order(task.labels or model.labels)
 
 
@@ -142,22 +154,15 @@ def _check_edges_stand_out(template_count: int, tables: list[CharTable]) -> None
         )
 
 
-def _check_words_stand_out(template_count: int) -> None:
-    if template_count > _ONE_DIGIT_INDICES:
-        raise HancrfError(
-            "with over 10 templates, HanLP could take the end of a word for part of a template's "
-            "number; train with fewer"
-        )
-
-
-def _runs_as_written(templates: list[Template]) -> bool:
+def _runs_as_written(templates: list[Template], task: Task) -> bool:
     """Whether HanLP understands these templates as CRF++ does."""
+    can_collide = _keys_can_collide if task.on_characters else _word_keys_can_collide
     return (
         not leading_texts_clash(templates)
-        and not _keys_can_collide(templates)
+        and not can_collide(templates)
         and all(
             template.text.isascii()
-            and template.text.isprintable()
+            and template.text.replace(SEPARATOR, "").isprintable()
             and len(template.text) <= _MAX_STRING
             and not template.literals[-1]
             and "B" not in "".join(template.literals[1:])
@@ -175,21 +180,47 @@ def _keys_can_collide(templates: list[Template]) -> bool:
         len(template.cells) + len("".join(template.literals[1:])) + len(str(index))
         for index, template in enumerate(templates)
     ]
+    return _agree_where_indices_do(lengths)
+
+
+def _word_keys_can_collide(templates: list[Template]) -> bool:
+    """Words have any length, but no SEPARATOR: keys with different numbers of those differ."""
+    return _agree_where_indices_do([separator_count(template) for template in templates])
+
+
+def _agree_where_indices_do(marks: list[int]) -> bool:
+    """Whether two templates, one's index ending in the other's, have the same mark."""
     return any(
-        lengths[int(str(index)[cut:])] == length
-        for index, length in enumerate(lengths)
+        marks[int(str(index)[cut:])] == mark
+        for index, mark in enumerate(marks)
         for cut in range(1, len(str(index)))
     )
 
 
-def _renumbered(parts: list[_Features]) -> list[_Features]:
-    """Each with a name of its own, and no text after its last macro.
+def _kept_apart(parts: list[_Features]) -> list[_Features]:
+    """If need be, ten templates that match nothing go first, so that all others have two digits."""
+    parts = [
+        part for part in parts if len(part.keys) or part.template.cells == START_TEMPLATE.cells
+    ] or parts[:1]
+    if not _word_keys_can_collide([part.template for part in parts]):
+        return parts
+    if len(parts) > _TWO_DIGIT_INDICES:
+        raise HancrfError(
+            f"with over {_TWO_DIGIT_INDICES} templates, HanLP could take the end of a word for "
+            "part of a template's number; train with fewer"
+        )
+    unmatched = SEPARATOR * (1 + max(separator_count(part.template) for part in parts))
+    template = template_of(["U", unmatched, ""], ((0, 0), (0, 0)))
+    return [_Features(template, Strings.of([]), parts[0].weights[:0])] * _ONE_DIGIT_INDICES + parts
 
-    The shortest come first, so that a longer index always has the longer keys.
-    """
+
+def _renumbered(parts: list[_Features]) -> list[_Features]:
+    """Each with a name of its own, and no text after its last macro."""
     renumbered = []
-    for index, part in enumerate(sorted(parts, key=lambda part: len(part.template.cells))):
+    for index, part in enumerate(parts):
         name, *separators, trailing = part.template.literals
+        if not "".join(separators).isascii() or set("\r\n\0") & set("".join(separators)):
+            raise HancrfError(f"HanLP cannot read template {part.template.text!r}; {_USE_CRFPP}")
         template = numbered_template(index, part.template.cells, [*separators, ""])
         _, bodies = between(part.keys, name, trailing)
         renumbered.append(

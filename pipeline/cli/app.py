@@ -9,7 +9,18 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from hancrf.cli import compare, convert, crfpp, data, discover, evaluate, explain, segment, train
+from hancrf.cli import (
+    analyze,
+    compare,
+    convert,
+    crfpp,
+    data,
+    discover,
+    evaluate,
+    explain,
+    segment,
+    train,
+)
 from hancrf.cli.options import version_option
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
@@ -39,6 +50,7 @@ _command()(data.data)
 _command()(train.train)
 _command()(segment.segment)
 _command()(discover.discover)
+_command()(analyze.analyze)
 _command()(convert.convert)
 _command()(compare.compare)
 for name, command in (("crf_learn", crfpp.crf_learn), ("crf_test", crfpp.crf_test)):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hancrf.cli.evaluate_taggers import evaluate_taggers
 from hancrf.cli.options import CharTableName, Encoding
 from hancrf.cli.printing import aligned, show
 from hancrf.cli.terminal import say
@@ -21,7 +22,9 @@ _PLACES_NAMED = 50
 _MODELS = typer.Option(
     "--model", "-m", metavar="MODEL", help="In any format. Repeat it to compare several."
 )
-Gold = Annotated[str | None, typer.Argument(metavar="GOLD", help="Correctly segmented text.")]
+Gold = Annotated[
+    str | None, typer.Argument(metavar="GOLD", help="Correctly segmented, or tagged, text.")
+]
 CorpusName = Annotated[
     str | None,
     typer.Option(
@@ -68,13 +71,33 @@ def evaluate(
     words_encoding: WordsEncoding = None,
     char_table: CharTableName = None,
 ) -> None:
-    """Score models against a gold. The last line is CWSEvaluator's."""
+    """Score models against a gold, by their task. A segmenter's last line is CWSEvaluator's."""
     from hancrf.evaluation.systems import System
+    from hancrf.interop.models import read_model
+    from hancrf.interop.recognition import locate, naming
+    from hancrf.interop.tasks import SEGMENTATION, task_of
+    from hancrf.segmenting.segmenter import Segmenter
 
+    _check_sources(gold, corpus, words, training)
+    opened = [(path, read_model(path, char_table, encoding)) for path in models]
+    if all(task_of(model) is not SEGMENTATION for _, model in opened):
+        if safeguards or report or char_table:
+            raise HancrfError("--safeguards, --report and --char-table are for segmenters")
+        sources = gold, corpus, words, training, format, encoding, words_encoding
+        lines, record = evaluate_taggers(opened, *sources)
+        if as_json:
+            _print_json(record)
+        else:
+            show(lines)
+        return
+    systems = []
+    for path, model in opened:
+        with naming(path):
+            segmenter, size = Segmenter(model), locate(path).stat().st_size
+        systems.append(System.of_segmenter(str(path), segmenter, safeguards, size))
     benchmark = _benchmark(
         models, gold, corpus, words, training, report, format, encoding, words_encoding
     )
-    systems = [System.of_file(model, char_table, safeguards, encoding=encoding) for model in models]
     evaluation = _evaluate(systems, benchmark, as_json, report)
     if not as_json:
         show(["", *(str(result.score) for result in evaluation.results)])
@@ -156,6 +179,13 @@ def show_evaluation(evaluation: "Evaluation") -> None:
     show([*aligned(score_table.rows(evaluation)), "", *aligned(signatures, left=(0, 1))])
 
 
+def _check_sources(gold: str | None, corpus: str | None, *others: str | None) -> None:
+    if corpus and (gold or any(others)):
+        raise HancrfError("--corpus brings its own files; leave out GOLD, --words and --train")
+    if not corpus and not gold:
+        raise HancrfError("nothing to score against; give a GOLD file or --corpus NAME")
+
+
 def _benchmark(
     models: list[Path],
     gold: str | None,
@@ -171,19 +201,17 @@ def _benchmark(
     from hancrf.interop.files import check_output
     from hancrf.interop.recognition import detect_format, locate
 
-    if corpus and (gold or words or training):
-        raise HancrfError("--corpus brings its own files; leave out GOLD, --words and --train")
+    _check_sources(gold, corpus, words, training)
     for model in models:
         detect_format(model)  # a mistyped name must not wait for a download
     if corpus:
         benchmark = Benchmark.named(corpus, say)
-    elif gold:
-        benchmark = Benchmark.of_files(gold, words, training, format, encoding, say, words_encoding)
     else:
-        raise HancrfError("nothing to score against; give a GOLD file or --corpus NAME")
+        assert gold is not None
+        benchmark = Benchmark.of_files(gold, words, training, format, encoding, say, words_encoding)
     if report:
         named = benchmark.corpus
-        inputs = (named.gold, named.words, named.train) if named else (gold, words, training)
+        inputs = named.files if named else (gold, words, training)
         check_output(report, *models, *map(locate, models), *(path for path in inputs if path))
     return benchmark
 

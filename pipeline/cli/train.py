@@ -33,6 +33,12 @@ def train(
         str | None,
         typer.Option(metavar="msr|pku|cityu|as|pku98", help="A corpus that `hancrf data` knows."),
     ] = None,
+    task: Annotated[
+        str, typer.Option(metavar="cws|pos|ner", help="Words, parts of speech or entities.")
+    ] = "cws",
+    entities: Annotated[
+        str | None, typer.Option(metavar="TYPES", help="For --task ner. Default: nr,ns,nt.")
+    ] = None,
     preset: Annotated[
         str, typer.Option(metavar="standard|accurate|classic|perceptron", help="The recipe.")
     ] = "standard",
@@ -85,7 +91,7 @@ def train(
     threads: Threads = None,
     seed: Annotated[int, typer.Option(min=0, help="For the order of the sentences.")] = 0,
 ) -> None:
-    """Learn a segmenter from segmented text, raw text or corrections."""
+    """Learn a segmenter from segmented text, raw text or corrections; or a tagger."""
     from hancrf.downloads.catalogue import prepare
     from hancrf.interop.models import check_model_output
     from hancrf.interop.recognition import bin_beside
@@ -94,6 +100,8 @@ def train(
 
     if (files and corpus) or not (files or corpus or init):
         raise HancrfError("give either files of segmented text or --corpus NAME")
+    if char_table and task != "cws":
+        raise HancrfError(f"--char-table is for segmenters; leave it out with --task {task}")
     if char_table and not init:
         raise HancrfError("--char-table describes the model of --init; give one, or leave it out")
     check_model_output(output, *files or [], *raw or [], *filter(None, (template, dev)))
@@ -102,18 +110,20 @@ def train(
         check_model_output(output, init, bin_beside(init))
     named = prepare(corpus) if corpus else None
     if named:
-        check_model_output(output, named.train, named.gold, named.words)
+        check_model_output(output, *named.files)
         say(f"corpus: {named.title}")
     status = 0
     try:
         with _progress_bar() as progress:
             segmenter = trainer.train(
                 named or [file if file == "-" else Path(file) for file in files or []] or None,
+                task=task,
+                entities=entities,
                 preset=preset,
                 template=template,
                 lexicon=lexicon or None,
                 fix=fix or None,
-                init=load(init, char_table, encoding) if init else None,
+                init=load(init, char_table, encoding) if init and task == "cws" else init,
                 raw=raw or None,
                 teacher=teacher,
                 teacher_minutes=teacher_minutes,

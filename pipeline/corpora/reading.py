@@ -11,6 +11,7 @@ from hancrf.corpora import records, tagged, token_rows
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.lines import bad_line, line_of, sample_lines, shown
 from hancrf.corpora.plausibility import find_markup, is_segmented
+from hancrf.corpora.tagged_corpus import TaggedCorpus
 from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.files import STANDARD_STREAM, PathLike, display_name, read_text
 
@@ -35,6 +36,11 @@ _READERS: dict[str, Callable[[str, str], Corpus]] = {
     "conllu": token_rows.read_conllu,
     "jsonl": records.read_json_lines,
 }
+_TAG_READERS: dict[str, Callable[[str, str], TaggedCorpus]] = {
+    "pos": tagged.read_with_tags,
+    "rows": token_rows.read_rows_with_tags,
+    "conllu": token_rows.read_conllu_with_tags,
+}
 
 Report = Callable[[str], None]
 
@@ -51,6 +57,10 @@ class CorpusFile:
     corpus: Corpus
     format: str
     format_was_given: bool
+
+    def summary(self) -> str:
+        sentences, words = len(self.corpus), np.count_nonzero(self.corpus.begins_word)
+        return f"{self.name}: {FORMATS[self.format]}, {sentences:,} sentences, {words:,} words"
 
     def fault(self) -> HancrfError | None:
         """Why this is not segmented text, with a line that shows it."""
@@ -115,6 +125,43 @@ def read_file(
 def inspect_file(
     path: PathLike, format: str | None = None, encoding: str = "utf-8", report: Report | None = None
 ) -> CorpusFile:
+    name, text, chosen, words, layout = _laid_out(path, format, encoding)
+    file = CorpusFile(name, text, _READERS[layout](words, name), chosen, format is not None)
+    if report:
+        report(file.summary())
+    return file
+
+
+def read_tagged_corpus(
+    paths: PathLike | Iterable[PathLike],
+    format: str | None = None,
+    encoding: str = "utf-8",
+    report: Report | None = None,
+) -> TaggedCorpus:
+    """Like `read_corpus`, but it keeps the words' tags and compounds, and insists on tags."""
+    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    parts = [TaggedCorpus.of_sentences([])]
+    for path in (file for named in paths for file in files_of(named)):
+        name, text, chosen, words, layout = _laid_out(path, format, encoding)
+        if not text.strip():
+            continue
+        if layout not in _TAG_READERS:
+            raise HancrfError(
+                f"{name} has {FORMATS[layout]}, and no tags: {shown(text.lstrip()[:200])}; "
+                "give tokens such as 绿茶/n, a word and its tag on each row, or CoNLL-U"
+            )
+        parts.append(_TAG_READERS[layout](words, name))
+        if report:
+            report(CorpusFile(name, text, parts[-1].words, chosen, format is not None).summary())
+    corpus = parts[1] if len(parts) == 2 else TaggedCorpus.concatenate(parts)
+    if not len(corpus):
+        names = ", ".join(map(display_name, paths)) or "the corpus"
+        raise HancrfError(f"{names} is empty; give tagged text, one sentence a line")
+    return corpus
+
+
+def _laid_out(path: PathLike, format: str | None, encoding: str) -> tuple[str, str, str, str, str]:
+    """A file's name, text and format; then the part that holds its words, and that part's."""
     if format is not None and format not in FORMATS:
         raise HancrfError(f"unknown --format {format!r}; choose from {', '.join(FORMATS)}")
     # Files joined end to end have byte-order marks in the middle.
@@ -126,11 +173,7 @@ def inspect_file(
         layout = _detect_tokens(words, name)
     if layout == "words" and format != "words" and tagged.has_notes(words):
         words = tagged.without_notes(words)
-    corpus = _READERS[layout](words, name)
-    if report:
-        count = np.count_nonzero(corpus.begins_word)
-        report(f"{name}: {FORMATS[chosen]}, {len(corpus):,} sentences, {count:,} words")
-    return CorpusFile(name, text, corpus, chosen, format is not None)
+    return name, text, chosen, words, layout
 
 
 def check_segmented(corpus: Corpus, name: str) -> None:

@@ -1,6 +1,7 @@
 """Corpora with a sentence a line and something after each token: a tag, a label or a slash."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +9,11 @@ import numpy as np
 from hancrf.corpora.corpus import Corpus, positions_in
 from hancrf.corpora.labels import LABEL, NO_LABEL, letters_of, word_beginnings
 from hancrf.corpora.lines import bad_line, is_most, sample_lines
+from hancrf.corpora.tagged_corpus import Compound, TaggedCorpus
 from hancrf.corpora.token_rows import refuse_spans
-from hancrf.crf.support.arrays import Offsets, text_of
+from hancrf.crf.support.arrays import Offsets, offsets_of, text_of
+from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.strings import Strings
 
 _SEPARATORS = "/_#"
 _TAG = "[A-Za-z][-A-Za-z0-9]{0,15}"
@@ -17,16 +21,18 @@ _IN_TAG = np.array([bool(re.match("[-A-Za-z0-9]", chr(point))) for point in rang
 _IS_LETTER = np.array([bool(re.match("[A-Za-z]", chr(point))) for point in range(129)])
 _LONGEST_TAG = 16
 _HEAD_LENGTH = 8000
+_OPENS, _CLOSES = "\ufdd0\ufdd1"  # noncharacters, which Unicode sets aside for such marks
+_UNTYPED = "no-type"
 
 _TAGGED_TOKEN = re.compile(rf".+([{_SEPARATORS}]){_TAG}(?:\]/?[A-Za-z]*)*")
 _LABELLED_TOKEN = re.compile(rf"(.+)[{_SEPARATORS}]({LABEL})")
 # Academia Sinica's 绿茶(Na), which may have features, as in 研究(VE)[+nom].
-_BRACKETED_TAG = re.compile(r"\((?<=\S\()[A-Za-z][A-Za-z0-9_]{0,23}\)(?:\[\+[+,a-z]+\])?(?!\S)")
+_BRACKETED_TAG = re.compile(r"\((?<=\S\()([A-Za-z][A-Za-z0-9_]{0,23})\)(?:\[\+[+,a-z]+\])?(?!\S)")
 _LINE_ID = re.compile(r"[0-9](?<!\S[0-9])[0-9]{7}-[0-9]{2}-[0-9]{3}-[0-9]{3}(?:/m)?(?!\S)")
 _PINYIN_NOTE = re.compile(r"\{(?<=[^\s!-~]\{) *(?:[a-zü:]{1,7}[0-5]){1,20} *\}")
 # [中央/n 电台/n]nt, or ]/nt. Repeats are bounded so that a stray bracket costs little.
 _COMPOUND = re.compile(
-    rf"\[(?<!\S\[)((?:\S+/{_TAG}[^\S\n]+){{0,40}}?\S+?/{_TAG})\]/?[A-Za-z]*(?![^\s\]])"
+    rf"\[(?<!\S\[)((?:\S+/{_TAG}[^\S\n]+){{0,40}}?\S+?/{_TAG})\]/?([A-Za-z]*)(?![^\s\]])"
 )
 _TAGGED_RUN = re.compile(rf"/{_TAG}(?:[^\S\n]+\S*[^\s!-~]/{_TAG}){{2}}(?!\S)")
 _WORD_AND_SLASH = re.compile(r"(?<!\S)(\S+?)[^\S\n]*/(?!\S)")
@@ -85,12 +91,57 @@ def read_tagged(text: str, name: str) -> Corpus:
     separator, text = tag_separator(sample_lines(text)) or "/", without_notes(text)
     if separator == "(":
         return Corpus.of_spaced_text(_BRACKETED_TAG.sub("", text))
-    unwrapped = "[" in text
-    while unwrapped:  # once for each level of nesting
-        text, count = _COMPOUND.subn(lambda compound: compound[1], text)
-        unwrapped = count > 0
-    tokens = Corpus.of_spaced_text(text)
+    tokens = Corpus.of_spaced_text(_unwrapped(text, lambda compound: compound[1]))
     return _without_tags(tokens, *_tags_of(tokens, separator))
+
+
+def read_with_tags(text: str, name: str) -> TaggedCorpus:
+    """Every token must have a tag. Of nested compounds the outermost counts."""
+    separator, marked = tag_separator(sample_lines(text)) or "/", without_notes(text)
+    if separator == "(":
+        separator = "/"
+        marked = _BRACKETED_TAG.sub(lambda tag: f"/{tag[1].replace('_', '-')}", marked)
+    if _OPENS in marked or _CLOSES in marked:
+        raise HancrfError(f"{name} holds U+FDD0 or U+FDD1, which are not characters; remove them")
+    # Brackets become tokens of their own, with the compound's type as their tag.
+    marked = _unwrapped(marked, lambda it: f"{_OPENS}/x {it[1]} {_CLOSES}/{it[2] or _UNTYPED}")
+    tokens = Corpus.of_spaced_text(marked)
+    assert tokens.line_numbers is not None
+    separators, stops = _tags_of(tokens, separator)
+    if (separators == stops).any():
+        at = int((separators == stops).argmax())
+        token = text_of(tokens.characters[tokens.word_bounds()[at] : stops[at]])
+        number = int(tokens.line_numbers[np.searchsorted(tokens.first_words(), at, "right") - 1])
+        mend = f"write each word with its tag, as in 绿茶{separator}n"
+        raise bad_line(name, text, number, f"{token[:20]!r} has no tag", mend)
+    lengths = stops - separators - 1
+    letters = tokens.characters.take(positions_in(separators + 1, lengths))
+    tags = Strings.of_points(letters, offsets_of(lengths))
+    return _without_brackets(_without_tags(tokens, separators, stops), tags)
+
+
+def _unwrapped(text: str, replacement: Callable[[re.Match[str]], str]) -> str:
+    has_more = "[" in text
+    while has_more:  # once for each level of nesting
+        text, count = _COMPOUND.subn(replacement, text)
+        has_more = count > 0
+    return text
+
+
+def _without_brackets(tokens: Corpus, tags: Strings) -> TaggedCorpus:
+    is_bracket = np.isin(tokens.characters, [ord(_OPENS), ord(_CLOSES)])
+    if not is_bracket.any():
+        return TaggedCorpus(tokens, tags)
+    starts = tokens.word_bounds()[:-1]
+    compounds, opened = [], []
+    for brackets_before, at in enumerate(np.flatnonzero(is_bracket[starts]).tolist()):
+        if tokens.characters[starts[at]] == ord(_OPENS):
+            opened.append(at - brackets_before)
+            continue
+        first = opened.pop()
+        if not opened and tags[at] != _UNTYPED:
+            compounds.append(Compound(first, at - brackets_before, tags[at]))
+    return TaggedCorpus(tokens.keep(~is_bracket), tags.take(~is_bracket[starts]), compounds)
 
 
 def read_labelled(text: str, name: str) -> Corpus:

@@ -8,8 +8,10 @@ import numpy as np
 from hancrf.corpora.corpus import Corpus, positions_in
 from hancrf.corpora.labels import LABEL, NO_LABEL, SPAN_LABEL, letters_of, word_beginnings
 from hancrf.corpora.lines import bad_line, is_most, line_of, sample_lines
-from hancrf.crf.support.arrays import Flags, Offsets, text_of
+from hancrf.corpora.tagged_corpus import Compound, TaggedCorpus
+from hancrf.crf.support.arrays import Flags, Offsets, offsets_of, text_of
 from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.strings import Strings
 
 _LABELLED_ROW = re.compile(rf"\s*(?:[0-9]+\s+)?\S\s+(?:\S+\s+)*?{LABEL}\s*")
 _LABEL_ANYWHERE = re.compile(r'(?<![^\s"])([BMES])(?![^\s"])')
@@ -22,6 +24,7 @@ _HEAD_LENGTH = 20_000
 _ENOUGH_TO_REPEAT = 300
 _CONLLU_ROW = re.compile(r"\s*[0-9]+(?:[-.][0-9]+)?(?:\s+\S+){5}\s+(?:[0-9]+|_|\S+=\S+)\s+\S")
 _NOT_CONLLU = re.compile(r"\n(?![^\S\n]*(?:[0-9][-.0-9]*[^\S\n]+\S+[^\S\n]+\S|#|\n|$))")
+_CONLLU_ENTITY = re.compile(r"(?:^|\|)(?:NER?|name|ner)=([BIMELSU])-([^|\s]+)")
 _CONLLU_ID = re.compile(r"\n[^\S\n]*([0-9]+)\s")
 
 
@@ -119,10 +122,14 @@ def read_bmes(text: str, name: str) -> Corpus:
 
 def read_word_rows(text: str, name: str) -> Corpus:
     """A word and its tag on each row. A blank line ends a sentence."""
+    return read_rows_with_tags(text, name).words
+
+
+def read_rows_with_tags(text: str, name: str) -> TaggedCorpus:
     refuse_spans(text, name)
     rows = _Rows(_HEADER_OR_COMMENT.sub("\n", "\n" + text)[1:], name)
     if not len(rows.line_numbers):
-        return Corpus.of_spaced_text("")
+        return TaggedCorpus.of_sentences([])
     is_tagged = rows.has_token & (rows.characters.take(rows.last_starts) < 0x3400)
     is_tagged[0] &= bool(_TAGGED_ROW.fullmatch(line_of(text, rows.line_numbers[0])))  # a title
     if not is_tagged.all():
@@ -134,7 +141,9 @@ def read_word_rows(text: str, name: str) -> Corpus:
         if len(set(words)) > 0.95 * _ENOUGH_TO_REPEAT:
             fault, mend = "a list of words, not running text", "give sentences"
             raise bad_line(name, text, int(rows.line_numbers[0]), fault, mend)
-    return corpus
+    lengths = rows.last_stops - rows.last_starts
+    letters = rows.characters.take(positions_in(rows.last_starts, lengths))
+    return TaggedCorpus(corpus, Strings.of_points(letters, offsets_of(lengths)))
 
 
 def refuse_spans(text: str, name: str) -> None:
@@ -158,3 +167,27 @@ def read_conllu(text: str, name: str) -> Corpus:
     )
     corpus = Corpus.of_spaced_text(spaced)
     return Corpus(corpus.characters, corpus.begins_word, corpus.starts)
+
+
+def read_conllu_with_tags(text: str, name: str) -> TaggedCorpus:
+    """The tag is UPOS, or XPOS where that is `_`. Entities are in MISC, as in NER=B-PER."""
+    words = read_conllu(text, name)
+    tags: list[str] = []
+    compounds: list[Compound] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        fields = line.strip().split("\t" if "\t" in line else None)
+        if not fields or not fields[0].strip().isdecimal():
+            continue
+        tag = next((each for each in map(str.strip, fields[3:5]) if each not in ("_", "")), "")
+        if len(tag.split()) != 1:
+            raise bad_line(name, text, number, "a word with no tag", "fill in UPOS or XPOS")
+        first = len(tags)
+        tags += [tag] * len(fields[1].split())  # a FORM with a space is several words
+        if entity := _CONLLU_ENTITY.search(fields[-1]):
+            goes_on = entity[1] in "IMEL" and int(fields[0]) > 1
+            if goes_on and compounds and compounds[-1][1:] == (first, entity[2]):
+                first = compounds.pop().first
+            compounds.append(Compound(first, len(tags), entity[2]))
+    if len(tags) != np.count_nonzero(words.begins_word):
+        raise HancrfError(f"{name} mixes tabs and spaces between its fields; use tabs")
+    return TaggedCorpus(words, Strings.of(tags), compounds)

@@ -3,23 +3,26 @@
 import importlib.util
 import logging
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from hancrf.corpora.reading import read_corpus
+from hancrf.corpora.corpus import Corpus
+from hancrf.corpora.reading import read_corpus, read_tagged_corpus
 from hancrf.corpora.word_lists import read_words
 from hancrf.crf.support.errors import HancrfError
 from hancrf.downloads import bakeoff
 from hancrf.downloads.sources import describe, read_download, read_source
 from hancrf.downloads.store import check_writable, data_folder, read_record, store
-from hancrf.interop.files import PathLike
+from hancrf.interop.files import PathLike, atomic_write
 
 DEMO = "pku98"
 NAMES = (*bakeoff.TRACKS, DEMO)
 
 _FILES = ("train.txt", "gold.txt", "words.txt")
+_TAGGED_FILES = ("tagged-train.txt", "tagged-gold.txt")  # empty if the source has no tags
 _DEMO_FILE = "199801.txt"
 _BAKEOFF_MEND = (
     "give icwb2-data as a URL, a zip or a folder with --source (make: SOURCE=), "
@@ -40,6 +43,15 @@ class NamedCorpus:
     @property
     def title(self) -> str:
         return title_of(self.name, self.official)
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return self.train, self.gold, self.words, *map(self.train.with_name, _TAGGED_FILES)
+
+
+class TaggedFiles(NamedTuple):
+    train: Path
+    gold: Path
 
 
 def title_of(name: str, official: bool) -> str:
@@ -77,13 +89,33 @@ def prepare(name: str, source: PathLike | None = None) -> NamedCorpus:
         contents, official = _read_track(name, source)
         annotator = bakeoff.TRACKS[name].annotator
     record = {"source": describe(source) if source else "icwb2-data.zip", "official": official}
-    store(folder, dict(zip(_FILES, contents, strict=True)), record)
+    store(folder, dict(zip(_FILES + _TAGGED_FILES, contents, strict=False)), record)
     logging.getLogger("hancrf").warning(
         "%s was annotated by %s. It is for research use only, not for commercial use.",
         name,
         annotator,
     )
     return prepare(name)
+
+
+def tagged_files(corpus: NamedCorpus) -> TaggedFiles:
+    """The same sentences as its training file and its gold, with their tags."""
+    if corpus.name != DEMO:
+        raise HancrfError(f"{corpus.name} has no tags; use {DEMO} (make: CORPUS={DEMO}), or a file")
+    files = TaggedFiles(*map(corpus.train.with_name, _TAGGED_FILES))
+    if not all(map(Path.is_file, files)) and Path(corpus.source).exists():
+        # Prepared by a release that kept no tags. Its other files are in use, so they stay.
+        contents = _split_demo(corpus.source)
+        if contents[0] == corpus.train.read_bytes():
+            for file, content in zip(files, contents[len(_FILES) :], strict=True):
+                with atomic_write(file) as stream:
+                    stream.write(content)
+    if not all(file.is_file() and file.stat().st_size for file in files):
+        raise HancrfError(
+            f"{DEMO} was stored without tags; run hancrf data {DEMO} --source with a tagged "
+            f"{_DEMO_FILE} (make: SOURCE=), or remove {corpus.train.parent}"
+        )
+    return files
 
 
 def _read_track(name: str, source: PathLike | None) -> tuple[list[bytes], bool]:
@@ -111,14 +143,24 @@ def installed_demo() -> Path:
 def _split_demo(source: PathLike) -> list[bytes]:
     """The last tenth of the month is the test, so that its articles are new to the model."""
     if Path(source).suffix in (".txt", ".gz") and Path(source).is_file():
-        corpus = read_corpus(source)
+        corpus, tagged = _read_demo([source])
     else:
         with _unpacked(read_source(source, [_DEMO_FILE], _DEMO_MEND), source) as files:
-            corpus = read_corpus(files)
+            corpus, tagged = _read_demo(files)
     split = len(corpus) * 9 // 10
     train, gold = (corpus.take(part).spaced_text() for part in (slice(split), slice(split, None)))
     words = "".join(f"{word}\n" for word in sorted(set(train.split())))
-    return [train.encode(), gold.encode(), words.encode()]
+    with_tags = ("".join(f"{line}\n" for line in part) for part in (tagged[:split], tagged[split:]))
+    return [text.encode() for text in (train, gold, words, *with_tags)]
+
+
+def _read_demo(files: Sequence[PathLike]) -> tuple[Corpus, list[str]]:
+    """Its words, and its lines with their tags if every word has one."""
+    corpus = read_corpus(files)
+    try:
+        return corpus, read_tagged_corpus(files).lines()
+    except HancrfError:
+        return corpus, []
 
 
 @contextmanager

@@ -75,7 +75,7 @@ def _word_lists(
 
 
 @subroutine
-def _write_utf8(point: int, out: Bytes, at: int) -> int:
+def write_utf8(point: int, out: Bytes, at: int) -> int:
     if point < 0x80:
         out[at] = point
         return at + 1
@@ -92,7 +92,7 @@ def write_words(points: Ids, spans: Ids, out: Bytes, ends: Offsets) -> None:
     at = 0
     for word in range(len(spans)):
         for index in range(spans[word, 0], spans[word, 1]):
-            at = _write_utf8(points[index], out, at)
+            at = write_utf8(points[index], out, at)
         ends[word] = at
 
 
@@ -105,7 +105,7 @@ def write_lines(points: Ids, spans: Ids, first_words: Offsets, out: Bytes) -> in
         index = spans[word, 0] if word < stop else 0
         # One loop over characters, since a loop for each word would end unpredictably.
         while word < stop:
-            at = _write_utf8(points[index], out, at)
+            at = write_utf8(points[index], out, at)
             out[at] = _SPACE
             ends = index + 1 == spans[word, 1]
             at, word = at + ends, word + ends

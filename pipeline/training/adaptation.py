@@ -3,6 +3,7 @@
 So every key that the new text does not have keeps the weights that it had.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,21 +35,28 @@ def continuing_from(base: Model, recipe: Recipe, text: Corpus, table: CharTable 
     temperature = Provenance.of(base.metadata).temperature or 1.0
     as_trained = scaled(as_bmes(without_rules(base)).in_label_order(LABELS), temperature)
     tokens = Tokens.of_characters(normalise(text.characters, table), text.starts)
-    return recipe._replace(
-        data=recipe.data.with_prior(*Tagger(as_trained).scores(tokens)),
-        keys=_Corrected(as_trained, recipe.keys),
+    return correcting(as_trained, recipe, tokens, sum_of)._replace(
         word_cost=0.0,  # or it would grow each time that a model is continued
         temperature=temperature,
     )
+
+
+def correcting(
+    base: Model, recipe: Recipe, tokens: Tokens, add: Callable[[Model, Model], Model]
+) -> Recipe:
+    """For any task. The base has the recipe's labels, and `tokens` are the recipe's text."""
+    data = recipe.data.with_prior(*Tagger(base).scores(tokens))
+    return recipe._replace(data=data, keys=_Corrected(base, recipe.keys, add))
 
 
 @dataclass(frozen=True)
 class _Corrected:
     base: Model
     correction: Keys
+    add: Callable[[Model, Model], Model]
 
     def model(self, weights: Reals, least_importance: float) -> Model:
-        return sum_of(self.base, self.correction.model(_SHARE_KEPT * weights, least_importance))
+        return self.add(self.base, self.correction.model(_SHARE_KEPT * weights, least_importance))
 
     def importance(self, weights: Reals) -> Reals:
         return self.correction.importance(_SHARE_KEPT * weights)

@@ -13,6 +13,7 @@ from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.template import Template, columns_used, parse_templates
 from hancrf.downloads.catalogue import NamedCorpus
 from hancrf.interop.files import PathLike, display_name, read_text
+from hancrf.interop.tasks import SEGMENTATION, Task
 from hancrf.segmenting.dictionary import MAX_ENTRY_LENGTH
 from hancrf.segmenting.entries import read_entries
 from hancrf.segmenting.texts import check_collection, check_text
@@ -35,14 +36,14 @@ def corpus_of(
         return read_corpus(source, format, encoding, report)
     if not isinstance(source, Corpus):
         items: list[Any] = list(source)
-        if items and all(map(_is_path, items)):
+        if items and all(map(is_path, items)):
             return read_corpus(items, format, encoding, report)
         source = Corpus.of_sentences(items)
         check_segmented(source, "the corpus")
     return source
 
 
-def _is_path(item: object) -> bool:
+def is_path(item: object) -> bool:
     """A string with a space, unless it names a file, is a sentence that was not split."""
     if isinstance(item, str):
         return len(item.split()) == 1 or (len(os.fsencode(item)) < 256 and Path(item).exists())
@@ -103,10 +104,11 @@ def _fixes_of(lines: list[Any], name: str) -> list[Cut]:
     return [tuple(fragment.split()) for fragment in fragments]
 
 
-def templates_of(path: PathLike, encoding: str) -> tuple[Template, ...]:
+def templates_of(path: PathLike, encoding: str, task: Task = SEGMENTATION) -> tuple[Template, ...]:
     templates = parse_templates(read_text(path, encoding), display_name(path))
-    if columns_used(templates) > 1:
-        raise HancrfError(
-            f"{display_name(path)}: a segmenter has only column 0; use hancrf crf_learn for more"
-        )
+    if columns_used(templates) > task.columns:
+        has = "a segmenter has only column 0"
+        if task is not SEGMENTATION:
+            has = f"--task {task.code} has only columns 0 to {task.columns - 1}"
+        raise HancrfError(f"{display_name(path)}: {has}; use hancrf crf_learn for more")
     return templates

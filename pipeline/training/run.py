@@ -26,6 +26,7 @@ class Run:
     dev_score: Callable[[Model], float] | None = None
     report: Report = lambda line: None
     progress: Callable[[Step], None] = lambda step: None
+    dev_measure: str = "F1"
 
     def train(self) -> tuple[Model, bool]:
         """The model, and whether training ran to its end and was not stopped with Ctrl-C."""
@@ -49,7 +50,7 @@ class Run:
         score = None
         if self.dev_score:
             score = self.dev_score(self._model(step.weights(), self.recipe.least_importance))
-            line += f", dev F1 {score:.2f}"
+            line += f", dev {self.dev_measure} {score:.2f}"
         self.report(line)
         return score
 

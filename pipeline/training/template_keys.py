@@ -14,9 +14,13 @@ from hancrf.training.pruning import importance
 
 class TemplateKeys:
     def __init__(
-        self, tokens: Tokens, labels: Sequence[str], templates: Sequence[Template]
+        self,
+        tokens: Tokens,
+        labels: Sequence[str],
+        templates: Sequence[Template],
+        min_count: int = 1,
     ) -> None:
-        self.data, self._features = build_dataset(tokens, labels, templates)
+        self.data, self._features = build_dataset(tokens, labels, templates, min_count)
         self._states = slice(len(labels), len(labels) + len(self._features.state_keys))
 
     def model(self, weights: Reals, least_importance: float) -> Model:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from typing import Any, Literal, overload
 
 import numpy as np
 
@@ -17,7 +18,9 @@ from hancrf.downloads.catalogue import NamedCorpus
 from hancrf.interop.files import PathLike
 from hancrf.interop.hanlp.char_table import joint_table
 from hancrf.interop.provenance import Provenance, TrainingData
+from hancrf.interop.tasks import SEGMENTATION, task_named
 from hancrf.segmenting.segmenter import Segmenter, load
+from hancrf.tagging.taggers import EntityRecognizer, PosTagger, WordTagger
 from hancrf.training.adaptation import table_after
 from hancrf.training.course import Course
 from hancrf.training.inputs import (
@@ -29,20 +32,35 @@ from hancrf.training.inputs import (
     templates_of,
 )
 from hancrf.training.presets import Setting, preset_named
+from hancrf.training.tagging.trainer import Options, train_tagger
 from hancrf.training.teacher.asking import ask, request_of
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during training. `segmenter` has the model so far."""
+    """Ctrl-C during training. `segmenter`, or for other tasks `tagger`, has the model so far."""
 
-    def __init__(self, segmenter: Segmenter) -> None:
+    def __init__(self, trained: Any) -> None:
         super().__init__()
-        self.segmenter = segmenter
+        self.segmenter = self.tagger = trained
 
 
+@overload
 def train(
+    corpus: CorpusSource | None = None, *, task: Literal["cws"] = "cws", **options: Any
+) -> Segmenter: ...
+@overload
+def train(corpus: Any, *, task: Literal["pos"], **options: Any) -> PosTagger: ...
+@overload
+def train(corpus: Any, *, task: Literal["ner"], **options: Any) -> EntityRecognizer: ...
+@overload
+def train(corpus: Any, *, task: str, **options: Any) -> Segmenter | WordTagger: ...
+
+
+def train(  # type: ignore[misc]
     corpus: CorpusSource | None = None,
     *,
+    task: str = "cws",
+    entities: str | Iterable[str] | None = None,
     preset: str = "standard",
     template: PathLike | None = None,
     lexicon: LexiconSource | None = None,
@@ -62,7 +80,7 @@ def train(
     lexicon_encoding: str | None = None,
     report: Report | None = None,
     progress: Callable[[Step], None] | None = None,
-) -> Segmenter:
+) -> Segmenter | WordTagger:
     """Learn from files, folders or lists of words. The options are those of `hancrf train`.
 
     `max_size` is in bytes of HanLP's .bin. `report` is given lines for the user to read.
@@ -70,6 +88,24 @@ def train(
     report = report or (lambda line: None)
     progress = progress or (lambda step: None)
     threads = thread_count(threads)
+    if entities is not None and task != "ner":
+        raise HancrfError("--entities needs --task ner")
+    if task_named(task) is not SEGMENTATION:
+        for_segmenters = {
+            "lexicon": lexicon,
+            "fix": fix,
+            "raw": raw,
+            "teacher": teacher or teacher_minutes or teacher_layers or teacher_characters,
+        }
+        for option in (name for name, value in for_segmenters.items() if value is not None):
+            raise HancrfError(f"--{option} is for segmenters; leave it out with --task {task}")
+        options = Options(preset, template, init, dev, max_size, threads, seed, format, encoding)
+        tagger, is_finished = train_tagger(
+            task_named(task), corpus, entities, options, report, progress
+        )
+        if not is_finished:
+            raise Interrupted(tagger)
+        return tagger
     request = request_of(teacher, teacher_minutes, teacher_layers, teacher_characters)
     if request and (raw is None or corpus is None):
         raise HancrfError("--teacher learns from a corpus and labels the text of --raw; give both")

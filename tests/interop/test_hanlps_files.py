@@ -10,14 +10,12 @@ import pytest
 import hancrf
 from hancrf.crf.support.arrays import code_points, text_of
 from hancrf.crf.tagger import Tagger
-from hancrf.crf.template import parse_templates
 from hancrf.interop.hanlp import binary_model
 from hancrf.interop.hanlp.char_table import hanlp_table, normalise, pack_table, portable_table
 from hancrf.interop.hanlp.export import fit_for_hanlp
 from hancrf.interop.java.bridge import run_hanlp
 from hancrf.interop.models import read_model, write_model
 from hancrf.interop.recognition import detect_format
-from hancrf.interop.tasks import Task
 
 PROGRAM = """
 import com.hankcs.hanlp.model.crf.*;
@@ -186,11 +184,10 @@ def test_nul_in_a_corpus(real_hanlp, sentences, tmp_path):
         assert run.cuts == segmenter.segment_batch(texts, exact=True)
 
 
-def test_a_tagger_of_words_is_exported_given_only_its_task(java, random_model, sentences, tmp_path):
+def test_a_tagger_of_words_is_exported_by_its_labels(java, random_model, sentences, tmp_path):
     templates = "U:%x[-1,0]/%x[0,0]! U0:%x[0,0] U0:%x[1,0] Ubias B B2"
-    task = Task("parts of speech", 1, None, 5, parse_templates(templates.split()), False)
     model = random_model(templates, sentences[:20], ["n", "名", "𠮷", "v", "w"], table=None)
-    encoded = binary_model.encode(fit_for_hanlp(model, task=task), task)
+    encoded = binary_model.encode(fit_for_hanlp(model))
     (tmp_path / "pos.bin").write_bytes(b"".join(encoded))
     tagged = java(TAG, tmp_path / "pos.bin", map(" ".join, sentences[10:30]))
     assert tagged == list(map(" ".join, Tagger(model).tag(sentences[10:30])))

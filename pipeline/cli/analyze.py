@@ -1,0 +1,62 @@
+"""`hancrf analyze`."""
+
+import stat
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hancrf.cli.options import CharTableName, Encoding, ModelFile, Threads
+from hancrf.crf.support.errors import HancrfError
+
+PosModel = Annotated[
+    Path | None, typer.Option("--pos", metavar="MODEL", help="A model of parts of speech.")
+]
+NerModel = Annotated[
+    Path | None, typer.Option("--ner", metavar="MODEL", help="A model of entities; needs --pos.")
+]
+
+
+class Format(str, Enum):
+    text = "text"
+    jsonl = "jsonl"
+
+
+def analyze(
+    model: ModelFile,
+    files: Annotated[
+        list[str] | None, typer.Argument(help="Default: standard input.", show_default=False)
+    ] = None,
+    pos: PosModel = None,
+    ner: NerModel = None,
+    output: Annotated[
+        str, typer.Option("--output", "-o", help="Default: standard output.", show_default=False)
+    ] = "-",
+    exact: Annotated[bool, typer.Option("--exact", help="HanLP's cut: no safeguards.")] = False,
+    format: Annotated[
+        Format, typer.Option(help="HanLP's [中央/n 电台/n]/nt, or JSON Lines with offsets.")
+    ] = Format.text,
+    encoding: Encoding = "utf-8",
+    char_table: CharTableName = None,
+    threads: Threads = None,
+) -> None:
+    """Cut text into words, tag them and find entities: one line out for each line in."""
+    from hancrf.crf.support.threads import thread_count
+    from hancrf.interop import files as streams
+    from hancrf.interop.recognition import bin_beside
+    from hancrf.segmenting.segmenter import load
+    from hancrf.tagging.analyzer import Analyzer
+    from hancrf.tagging.stream import LineAnalyzer
+
+    files, models = files or [streams.STANDARD_STREAM], [*filter(None, (model, pos, ner))]
+    for file in files:
+        if file != streams.STANDARD_STREAM and stat.S_ISDIR(Path(file).stat().st_mode):
+            raise HancrfError(f"{file} is a folder; name the files in it")
+    streams.check_output(output, *models, *map(bin_beside, models), *files)
+    analyzer = Analyzer(load(model, char_table, encoding), pos, ner, encoding)
+    lines = LineAnalyzer(analyzer, exact, as_json=format is Format.jsonl)
+    with streams.atomic_write(output) as sink:
+        for file in files:
+            with streams.open_text(file, encoding) as source:
+                lines.pipe(source, streams.display_name(file), sink, thread_count(threads))

@@ -1,0 +1,1 @@
+"""Parts of speech and entities, on a segmenter's words."""

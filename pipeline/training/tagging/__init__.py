@@ -1,0 +1,1 @@
+"""Trains the taggers of parts of speech and of entities."""
