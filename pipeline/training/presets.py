@@ -136,7 +136,7 @@ def template_recipe(
 Preset = Folded | Classic | AveragedPerceptron
 
 PRESETS: dict[str, Preset] = {
-    "standard": Folded(HANLP_TEMPLATES, share_without_lexicon=0.4, least_importance=1.95),
+    "standard": Folded(HANLP_TEMPLATES, share_without_lexicon=0.4, least_importance=2.0),
     "accurate": Folded(
         ACCURATE_TEMPLATES, share_without_lexicon=0.35, least_importance=1.2, is_wide=True
     ),

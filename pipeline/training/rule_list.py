@@ -12,7 +12,7 @@ import numpy as np
 
 from hancrf.crf.model import CharTable
 from hancrf.crf.support.arrays import code_points, text_of
-from hancrf.interop.hanlp.char_table import TABLE_SIZE, normalise
+from hancrf.interop.hanlp.char_table import normalise
 from hancrf.interop.hanlp.respelling import UNWRITABLE
 from hancrf.segmenting import unicode_kinds as kind
 
@@ -46,13 +46,15 @@ _LINKS = {
 }  # fmt: skip
 _OPTIONAL_LINKS = "∶—×"  # between digits they are left to the model
 _CODE_PUSH = 0.5  # less than a link pulls, so that F4-F12 is whole
+_HALF_PULL = 3.0  # the model is sure to cut between two question marks
 _LINK_PUSH, _LINK_PULL = 3.0, 2.0  # one neighbour leaves a push of 1; two make a pull of 1
 
 
 class RuleList:
     """The rules for text that has been through this table, in as many characters as keys hold."""
 
-    def __init__(self, table: CharTable | None, has_pairs: bool) -> None:
+    def __init__(self, table: CharTable | None, has_pairs: bool, known: str) -> None:
+        """`known` are the Chinese characters that the model has keys for."""
         self._table = table
         self._links = self._spelled("".join(_LINKS) + _OPTIONAL_LINKS)
         self.forces: Forces = defaultdict(float)
@@ -61,8 +63,9 @@ class RuleList:
             self._join_words()
             self._join_signs()
             self._link()
+            self._join_halves(known)
         else:  # nothing could take their push back
-            for sign, gap in product(self._spelled("?" + _DOUBLED + _UNITS + self._links), (0, 1)):
+            for sign, gap in product(self._spelled(_DOUBLED + _UNITS + self._links), (0, 1)):
                 self.forces.pop((sign, gap), None)
 
     def exemption(self, pair: str) -> Forces:
@@ -109,10 +112,6 @@ class RuleList:
             self._set(sign, sign, 0)
         self._set(digits, self._spelled(_UNITS), 0)
         self._set(self._spelled("c"), self._spelled("#+"), -1)
-        # Java looks each half of an emoji up as a question mark, which the model is sure to cut.
-        self._set("?", "?", -3)
-        pictographs = np.flatnonzero(kind.kinds_of_code_points()[:TABLE_SIZE] == kind.PICTOGRAPH)
-        self._set(_JOINER, "?" + text_of(pictographs.astype(np.int32)), -1)
 
     def _link(self) -> None:
         """Each of the two pairs around a link pulls on both of its gaps."""
@@ -126,6 +125,20 @@ class RuleList:
         for hyphen in self._spelled("-"):  # one may be a minus, but two are a dash
             self._set(hyphen, self._spelled(_DIGITS), 0)
             self.forces[2 * hyphen, 2] = 1
+
+    def _join_halves(self, known: str) -> None:
+        """Java looks half an emoji up as `?`, but both halves together as a key that no model has.
+
+        So `?` must pull on whatever follows it, and a pair for each character takes that back.
+        """
+        self.forces["?", 1] = -_HALF_PULL
+        signs = "".join(text for text, gap in self.forces if len(text) == 1 and not gap)
+        pictographs = _of_kind(signs, kind.PICTOGRAPH)
+        common_signs = "".join(sign for sign in signs if sign < "℀" or "\u3000" <= sign < "〠")
+        following = self._spelled(_common_chinese() + _DIGITS + _RUSSIAN + _DOTS_IN_NAMES)
+        following += known + common_signs + pictographs
+        self._set("?", "".join(sorted(set(following) - {"?", _JOINER, *_MARKS, *_ENDINGS})), 1)
+        self._set(_JOINER, "?" + pictographs, -1)
 
     def _push(self, characters: str, force: float) -> None:
         self.forces.update(dict.fromkeys(product(characters, (0, 1)), force))
@@ -143,3 +156,14 @@ class RuleList:
         text += text.upper()
         text += "".join(chr(ord(each) - ord("!") + ord("！")) for each in text if each.isascii())
         return text_of(np.unique(normalise(code_points(text), self._table)))
+
+
+def _of_kind(text: str, which: int) -> str:
+    points = code_points(text)
+    return text_of(points[kind.kinds_of_code_points()[points] == which])
+
+
+def _common_chinese() -> str:
+    """The 6,763 characters of GB 2312."""
+    codes = product(range(0xB0, 0xF8), range(0xA1, 0xFF))
+    return "".join(bytes(code).decode("gb2312", "ignore") for code in codes)

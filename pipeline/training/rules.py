@@ -16,7 +16,7 @@ from hancrf.segmenting.joined_pairs import LEAST_PULL, pulls_of
 from hancrf.training.rule_list import Forces, RuleList
 
 STRENGTH = 12.0  # the score of a force of 1
-LEAST_MAX_SIZE = 1_000_000  # in a smaller export, they would crowd out what was learnt
+LEAST_MAX_SIZE = 2_000_000  # in a smaller export, they would crowd out what was learnt
 
 # Java allows label orders that spell no words. This keeps a path from dodging a rule by one.
 _AGAINST_NO_WORDS = 6.0
@@ -85,7 +85,11 @@ def _bare_matrices(model: Model) -> list[int]:
 
 
 def _rules_for(model: Model) -> RuleList:
-    return RuleList(model.char_table, has_pairs=set(_PAIRS) <= set(_templates(model)))
+    templates = _templates(model)
+    known = ngrams_of(model, templates[_CENTRE]).grams[:, 0]
+    known = known[(known > 0) & (known != ord(_STAMP))]
+    chinese = known[kind.kinds_of_code_points()[known] == kind.PLAIN]
+    return RuleList(model.char_table, set(_PAIRS) <= set(templates), text_of(chinese))
 
 
 def _pulls(model: Model) -> tuple[Ids, Reals]:
