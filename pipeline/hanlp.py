@@ -6,7 +6,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, combinations
 from pathlib import Path
 from types import EllipsisType
 from typing import Any, ClassVar
@@ -25,6 +25,7 @@ from hancrf.interop.files import PathLike, atomic_write, check_output
 from hancrf.interop.hanlp.char_table import hanlp_table, normalise
 from hancrf.interop.models import write_as_hanlp_trains
 from hancrf.interop.tasks import HANLP_TEMPLATES
+from hancrf.segmenting.index import LONGEST_SPLIT, spans_inside
 from hancrf.segmenting.segmenter import Segmenter, load
 from hancrf.segmenting.texts import check_text
 from hancrf.training.trainer import train
@@ -55,13 +56,16 @@ class CRFSegmenter:
         self._segmenter = None if isinstance(modelPath, EllipsisType | None) else load(modelPath)
 
     def segment(self, text: str) -> list[str]:
+        return self._loaded().segment(text, exact=True)
+
+    def _loaded(self) -> Segmenter:
         if self._segmenter is None:
             if not self._has_default_model:
                 raise HancrfError(
                     "this CRFSegmenter has no model; give it one, or call train first"
                 )
             self._segmenter = load(stored_reference("hanlp-crf"))
-        return self._segmenter.segment(text, exact=True)
+        return self._segmenter
 
     def train(self, *arguments: Any) -> None:
         """Write a HanLP binary at modelPath and its text at modelPath.txt. The forms are HanLP's:
@@ -184,6 +188,7 @@ class CRFLexicalAnalyzer:
             segmenter if isinstance(segmenter, CRFSegmenter) else CRFSegmenter(segmenter)
         )
         self._uses_dictionary, self._forces_dictionary = True, False
+        self._shortest_indexed = 0
 
     def enableCustomDictionary(self, enable: bool) -> CRFLexicalAnalyzer:
         self._uses_dictionary = enable
@@ -192,6 +197,13 @@ class CRFLexicalAnalyzer:
     def enableCustomDictionaryForcing(self, enable: bool) -> CRFLexicalAnalyzer:
         self._uses_dictionary |= enable
         self._forces_dictionary = enable
+        return self
+
+    def enableIndexMode(self, enable: bool | int) -> CRFLexicalAnalyzer:
+        """`seg` also gives the words inside each word. A number is the least length of those."""
+        if not isinstance(enable, bool) and enable < 1:
+            raise HancrfError(f"enableIndexMode takes a length of 1 or more, not {enable}")
+        self._shortest_indexed = 2 if enable is True else int(enable)
         return self
 
     def enableOffset(self, enable: bool) -> CRFLexicalAnalyzer:
@@ -211,7 +223,25 @@ class CRFLexicalAnalyzer:
             words = CustomDictionary._split(self.segmenter.segment(text), list)
         else:
             words = self.segment(text)
-        return list(map(Term, words, accumulate(map(len, words), initial=0)))
+        terms = list(map(Term, words, accumulate(map(len, words), initial=0)))
+        if self._shortest_indexed:
+            return [each for term in terms for each in (term, *self._terms_inside(term))]
+        return terms
+
+    def _terms_inside(self, term: Term) -> list[Term]:
+        word, shortest = term.word, self._shortest_indexed
+        if not shortest < len(word) <= LONGEST_SPLIT:
+            return []
+        spans = set(spans_inside(self.segmenter._loaded().cutter, word, shortest))
+        if self._uses_dictionary:
+            spans.update(
+                (start, end)
+                for start, end in combinations(range(len(word) + 1), 2)
+                if shortest <= end - start < len(word)
+                and CustomDictionary.contains(word[start:end])
+            )
+        in_order = sorted(spans, key=lambda span: (span[0], -span[1]))
+        return [Term(word[start:end], term.offset + start) for start, end in in_order]
 
 
 class CWSEvaluator:

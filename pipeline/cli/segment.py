@@ -32,6 +32,9 @@ def segment(
     force_dict: Annotated[
         bool, typer.Option("--force-dict", help="Make each entry a word wherever it occurs.")
     ] = False,
+    index: Annotated[
+        bool, typer.Option("--index", help="Also give the shorter words inside each word.")
+    ] = False,
     exact: Annotated[bool, typer.Option("--exact", help="HanLP's cut: no safeguards.")] = False,
     format: Annotated[
         Format, typer.Option(help="Spaced words, JSON Lines with offsets, or BMES columns.")
@@ -64,6 +67,10 @@ def segment(
 
     if (confidence or nbest) and format is not Format.jsonl:
         raise HancrfError("--confidence and --nbest need --format jsonl")
+    if index and (confidence or nbest or format is Format.bmes):
+        raise HancrfError(
+            "--index gives words that overlap; leave out bmes, --confidence and --nbest"
+        )
     if force_dict and not dictionaries:
         raise HancrfError("--force-dict is for the entries of --dict; give one, or leave it out")
     files, dictionaries = files or [STANDARD_STREAM], dictionaries or []
@@ -79,7 +86,7 @@ def segment(
             )
         except HancrfError as error:
             raise HancrfError(str(error).replace(" --encoding", " --dict-encoding")) from None
-    lines = LineCutter(segmenter.cutter, exact, format.value, confidence, nbest)
+    lines = LineCutter(segmenter.cutter, exact, format.value, confidence, nbest, index)
     with atomic_write(output) as sink:
         for file in files:
             with open_text(file, encoding) as source:

@@ -16,7 +16,7 @@ MAX_ENTRY_LENGTH = 1000
 MAX_ENTRY_TOKENS = 2 * MAX_ENTRY_LENGTH + 2  # with room for a look at one more character
 FORCED, FORBIDDEN = np.inf, -np.inf
 
-_SPACES = [0x20, 0xA0, 0x3000]
+SPACES = [0x20, 0xA0, 0x3000]
 _BREAKS = [*range(0x09, 0x0E), *range(0x1C, 0x20), 0x85, 0x2028, 0x2029]  # no entry spans these
 _SECOND_UNIT = CODE_POINTS  # of a surrogate pair; as a node, it is the one that stands for none
 _SYMBOL, _PAIR = range(2)
@@ -31,6 +31,7 @@ class Dictionary(NamedTuple):
     bonuses: Weights  # for each node; 0 where no entry ends
     has_forced: bool
     has_others: bool
+    has_phrases: bool
 
 
 def compile_dictionary(
@@ -38,7 +39,7 @@ def compile_dictionary(
 ) -> Dictionary:
     """Of entries that are normalised alike, a forbidden one counts, or else the strongest."""
     table = np.arange(TABLE_SIZE, dtype=np.uint16) if char_table is None else char_table.copy()
-    table[_SPACES], table[_BREAKS] = ord(" "), ord("\n")
+    table[SPACES], table[_BREAKS] = ord(" "), ord("\n")
     lengths = np.fromiter(map(len, entries), np.int64, len(entries))
     points, starts = normalise(code_points("".join(entries)), table), offsets_of(lengths)[:-1]
     numbering = PairNumbering(len(points) - len(starts))
@@ -54,9 +55,8 @@ def compile_dictionary(
     np.maximum.at(at_nodes, reached, bonuses.astype(np.float32))
     at_nodes[reached[(bonuses == FORBIDDEN) & (lengths > 1)]] = FORBIDDEN
     is_forced = bonuses == FORCED
-    return Dictionary(
-        table, numbering.table, goes_on, at_nodes, bool(is_forced.any()), not is_forced.all()
-    )
+    has = bool(is_forced.any()), not is_forced.all(), bool((points == ord(" ")).any())
+    return Dictionary(table, numbering.table, goes_on, at_nodes, *has)
 
 
 @subroutine

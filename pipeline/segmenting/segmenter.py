@@ -32,6 +32,7 @@ from hancrf.segmenting.dictionary import (
     compile_dictionary,
 )
 from hancrf.segmenting.entries import read_entries
+from hancrf.segmenting.index import with_inner_words
 from hancrf.segmenting.strength import strengths_of
 from hancrf.segmenting.texts import NotText, check_collection, check_text, missing_places
 from hancrf.segmenting.words import cut_short_text, single_characters, word_lists_of
@@ -70,6 +71,15 @@ class Segmenter:
             stop = start + len(word)
             spans.append((start, stop))
         return spans
+
+    def index(
+        self, text: str, exact: bool = False, shortest: int = 2
+    ) -> list[tuple[str, int, int]]:
+        """For a search engine: (word, start, end) for each word, and the shorter ones inside it."""
+        check_text(text)
+        _, cuts = self.cutter.cut_texts([text], exact)
+        spans = with_inner_words(self.cutter, cuts, shortest).spans.tolist()
+        return [(text[start:end], start, end) for start, end in spans]
 
     @overload
     def segment_batch(

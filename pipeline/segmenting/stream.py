@@ -12,9 +12,12 @@ from hancrf.corpora.writing import bmes_columns
 from hancrf.crf.support.arrays import code_points, offsets_of
 from hancrf.interop.streaming import Block, answer_blocks, line_blocks
 from hancrf.segmenting.cutter import Cuts, Cutter, check_length
+from hancrf.segmenting.dictionary import SPACES
+from hancrf.segmenting.index import with_inner_words
 from hancrf.segmenting.words import word_lists_of, write_lines
 
 _BLOCK_BYTES = 1 << 19
+_INNER_SPACE = ord("▁")  # so that a space always ends a word
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class LineCutter:
     format: str = "text"
     confidence: bool = False
     nbest: int | None = None
+    index: bool = False
 
     def pipe(self, source: TextIO, name: str, sink: BinaryIO, threads: int) -> None:
         blocks = line_blocks(source, name, _BLOCK_BYTES, check_length)
@@ -35,8 +39,12 @@ class LineCutter:
         points = code_points(block.text)
         stops = np.flatnonzero(points == ord("\n"))
         cuts = self.cutter.cut_ranges(points, np.append(0, stops[:-1] + 1), stops, self.exact)
+        if self.index:
+            cuts = with_inner_words(self.cutter, cuts)
         if self.format == "jsonl":
             return self._json_lines(block.text, cuts).encode()
+        if self.cutter.dictionary is not None and self.cutter.dictionary.has_phrases:
+            points[np.isin(points, SPACES)] = _INNER_SPACE
         return _bmes_columns(cuts) if self.format == "bmes" else _spaced_words(cuts)
 
     def _json_lines(self, lines: str, cuts: Cuts) -> str:
@@ -60,7 +68,9 @@ class LineCutter:
 
 
 def _spaced_words(cuts: Cuts) -> memoryview:
-    out = np.empty(5 * len(cuts.points), np.uint8)
+    starts, stops = cuts.spans.T  # which overlap in an index
+    size = 4 * int((stops - starts).sum()) + len(starts) + len(cuts.starts)
+    out = np.empty(size, np.uint8)
     return out[: write_lines(cuts.points, cuts.spans, cuts.first_words, out)].data
 
 

@@ -19,7 +19,7 @@ from hancrf.training.fragment_weights import Demands, meeting
 Cut = tuple[str, ...]
 
 # In the model's units. Chosen on held-out training text.
-_ENTRY_LEAD = 1.0
+_ENTRY_LEAD = 4.0
 _FIX_BONUS, _FIX_LEAD = 6.0, 5.0
 _FAMILIAR, _FAMILIAR_BONUS, _FAMILIAR_LEAD = 4.0, 1.5, 1.0
 
@@ -100,6 +100,8 @@ def _entry_demands(
     """A slight bonus is worth its keys only where it mends the entry, the closest calls first."""
     tables = segmenter.cutter.tables
     bonuses, is_strong = strengths_of(tables, words)
+    # A long entry shares triples with other text, so each takes only its part of the bonus.
+    bonuses *= 2 / np.maximum(np.fromiter(map(len, words), np.int64, len(words)) - 1, 2)
     for index in np.flatnonzero(is_strong).tolist():
         yield (words[index],), bonuses[index], _ENTRY_LEAD * unit, False
     leads = leads_of(tables, words)
