@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hancrf.crf.model import CharTable
-from hancrf.crf.support.arrays import Flags, Ids, Reals, Weights, code_points, offsets_of
-from hancrf.crf.support.jit import subroutine
+from hancrf.crf.support.arrays import Ids, Reals, Weights, code_points, offsets_of
+from hancrf.crf.support.jit import kernel, subroutine
 from hancrf.crf.support.pair_table import PairNumbering, Table, find
 from hancrf.interop.hanlp.char_table import TABLE_SIZE, normalise
 from hancrf.segmenting.unicode_kinds import CODE_POINTS
@@ -27,7 +27,7 @@ class Dictionary(NamedTuple):
 
     table: CharTable
     pairs: Table
-    goes_on: Flags  # for each node
+    children: Ids  # for each node, a bit for each child's symbol modulo 32: it spares look-ups
     bonuses: Weights  # for each node; 0 where no entry ends
     has_forced: bool
     has_others: bool
@@ -43,12 +43,12 @@ def compile_dictionary(
     lengths = np.fromiter(map(len, entries), np.int64, len(entries))
     points, starts = normalise(code_points("".join(entries)), table), offsets_of(lengths)[:-1]
     numbering = PairNumbering(len(points) - len(starts))
-    goes_on = np.zeros(CODE_POINTS + len(points) + 1, np.bool_)
+    children = np.zeros(CODE_POINTS + len(points) + 1, np.int32)
     reached, longer, depth = points[starts], np.flatnonzero(lengths > 1), 1
     while len(longer):
-        parents = reached[longer]
-        goes_on[parents] = True
-        reached[longer] = numbering.number(parents, points[starts[longer] + depth]) + CODE_POINTS
+        parents, symbols = reached[longer], points[starts[longer] + depth]
+        _note_children(parents, symbols, children)
+        reached[longer] = numbering.number(parents, symbols) + CODE_POINTS
         depth += 1
         longer = longer[lengths[longer] > depth]
     at_nodes = np.zeros(CODE_POINTS + numbering.count + 1, np.float32)
@@ -56,12 +56,23 @@ def compile_dictionary(
     at_nodes[reached[(bonuses == FORBIDDEN) & (lengths > 1)]] = FORBIDDEN
     is_forced = bonuses == FORCED
     has = bool(is_forced.any()), not is_forced.all(), bool((points == ord(" ")).any())
-    return Dictionary(table, numbering.table, goes_on, at_nodes, *has)
+    return Dictionary(table, numbering.table, children, at_nodes, *has)
+
+
+@kernel
+def _note_children(parents: Ids, symbols: Ids, children: Ids) -> None:
+    for index in range(len(parents)):
+        children[parents[index]] |= 1 << (symbols[index] & 31)
+
+
+@subroutine
+def _may_go_on(dictionary: Dictionary, node: int, symbol: int) -> bool:
+    return bool(dictionary.children[node] >> (symbol & 31) & 1)
 
 
 @subroutine
 def spell(dictionary: Dictionary, points: Ids, origins: Ids, spelling: Ids) -> None:
-    """Fill [token, 2] for `entries_at`. Looked up in one loop, pairs overlap their cache misses."""
+    """Fill [token, 2] for a text that is not empty. The pairs' cache misses overlap here."""
     for token in range(len(spelling)):
         point = points[origins[token]]
         symbol = dictionary.table[point] if point < TABLE_SIZE else point
@@ -70,6 +81,18 @@ def spell(dictionary: Dictionary, points: Ids, origins: Ids, spelling: Ids) -> N
     for token in range(len(spelling) - 1):
         pair = find(dictionary.pairs, spelling[token, _SYMBOL], spelling[token + 1, _SYMBOL])
         spelling[token, _PAIR] = pair + CODE_POINTS
+    spelling[-1, _PAIR] = CODE_POINTS
+
+
+@subroutine
+def short_entries_at(
+    dictionary: Dictionary, spelling: Ids, first: int
+) -> tuple[float, float, bool]:
+    """With no branch to mispredict: the bonuses of the one and the two tokens from `first` on,
+    and whether a longer entry may start there. Each character must be one token."""
+    pair, third = spelling[first, _PAIR], spelling[min(first + 2, len(spelling) - 1), _SYMBOL]
+    bonuses = dictionary.bonuses
+    return bonuses[spelling[first, _SYMBOL]], bonuses[pair], _may_go_on(dictionary, pair, third)
 
 
 @subroutine
@@ -86,7 +109,7 @@ def entries_at(dictionary: Dictionary, spelling: Ids, first: int, bonuses: Weigh
             continue
         bonus = bonuses[token - first - 1] = dictionary.bonuses[node]
         longest = token - first if bonus else longest
-        if token == len(spelling) or not dictionary.goes_on[node]:
+        if token == len(spelling) or not _may_go_on(dictionary, node, spelling[token, _SYMBOL]):
             return longest
         if token == first + 1:
             node = spelling[first, _PAIR]

@@ -19,7 +19,7 @@ from hancrf.segmenting.decoder import Workspace, fill_lattice, workspace_for
 
 # Scores are in units: see `unit_of`.
 _WANTED_LEAD, _WANTED_LEAD_A_GAP = 5.0, 3.0
-_SLIGHT_A_GAP, _SLIGHT_LESS = 1.0, 0.5
+_SLIGHT_FOR_SINGLE, _SLIGHT_FOR_PAIR, _SLIGHT_A_GAP = 0.25, 0.5, 1.0
 _LEAST_IF_HAND_PICKED = 5.0
 
 # A list's bulk is its length, many times over if it has these. They are alike in both scripts.
@@ -48,7 +48,7 @@ def strengths_of(tables: Tables, words: Sequence[str]) -> Strengths:
     leads = leads_of(tables, [words[at] for at in trusted.tolist()]) / unit
     needed = _WANTED_LEAD + _WANTED_LEAD_A_GAP * gaps[trusted] - leads
     least = _LEAST_IF_HAND_PICKED * _fading(bulk, _HAND_PICKED, _COLLECTED)
-    bonuses = np.maximum(_SLIGHT_A_GAP * gaps - _SLIGHT_LESS, _SLIGHT_LESS)
+    bonuses = np.where(gaps, _SLIGHT_FOR_PAIR + _SLIGHT_A_GAP * (gaps - 1), _SLIGHT_FOR_SINGLE)
     bonuses[trusted] = np.maximum(bonuses[trusted], trust[trusted] * np.maximum(needed, least))
     return Strengths(unit * bonuses, (trust == 1) & (gaps > 0))
 

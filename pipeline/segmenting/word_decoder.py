@@ -1,7 +1,8 @@
 """Viterbi over words: a cut scores what the model gives it, plus the bonuses of its entries.
 
-Labels cannot tell where a word began. So from a token at which entries start, each word is
-scored whole, up to the longest entry, and then offered to the cell of its last label.
+An entry of one token is the label S, and one of two is the step from B to E. Beyond that, labels
+cannot tell where a word began. So from a token at which longer entries start, each word is scored
+whole, up to the longest entry, and then offered to the cell of its last label.
 """
 
 import numpy as np
@@ -16,6 +17,7 @@ from hancrf.segmenting.dictionary import (
     MAX_ENTRY_TOKENS,
     Dictionary,
     entries_at,
+    short_entries_at,
     spell,
 )
 from hancrf.segmenting.forced_entries import impose_entries
@@ -47,18 +49,20 @@ def best_path_with_entries(
     offers, firsts = np.full(scores.shape, -np.inf), np.empty(scores.shape, np.int32)
     stride = count if len(edges) > 1 else 0
     best = filled(scores, 0, width)
+    is_alone, is_end = one_hot(best, label_of[S]), one_hot(best, label_of[E])
+    begins, pair_before = np.int64(label_of[B]), 0.0
+    has_surrogates = origins[length - 1] != length - 1
     for t in range(length):
-        longest = entries_at(dictionary, spelling, t, bonuses) if dictionary.has_others else 0
+        single, pair, may_go_on = short_entries_at(dictionary, spelling, t)
         if rules[t] == BORDER:  # the entries that cross it have been scored by now
             forbid_against(CUT, scores, t, label_of)
-        alone = bonuses[0] if longest > 0 and bonuses[0] != FORCED else 0
-        here = load(scores, t, width) + one_hot(best, label_of[S]) * alone
+        here = load(scores, t, width) + is_alone * _finite(single)
         # best[t, j] = max(offers[t, j], max over i of best[t-1, i] + edges[t, i, j] + here[j])
         if t:
-            top = here + load(edges, t * stride, width) + best[0]
-            source = filled(scores, 0, width)
-            for i in range(1, count):
-                candidate = here + load(edges, t * stride + i, width) + best[i]
+            top, source = filled(scores, -np.inf, width), filled(scores, 0, width)
+            for i in range(count):
+                step = load(edges, t * stride + i, width) + is_end * (pair_before * (i == begins))
+                candidate = here + step + best[i]
                 source = where_greater(candidate, top, i, source)
                 top = where_greater(candidate, top, candidate, top)
             offered = load(offers, t, width)
@@ -66,15 +70,25 @@ def best_path_with_entries(
             best = where_greater(offered, top, offered, top)
         else:
             best = here
-        if longest > 1:
-            begun = best[np.int64(label_of[B])]
-            _offer(t, begun, bonuses[:longest], rules, scores, edges, label_of, offers, firsts)
-            best = where_greater(one_hot(best, label_of[B]), 0, -np.inf, best)
+        pair_before = _finite(pair)
+        crosses = (pair > 0) & (rules[min(t + 1, length - 1)] == BORDER)
+        if dictionary.has_others & (may_go_on | crosses | has_surrogates):
+            longest = entries_at(dictionary, spelling, t, bonuses)
+            if longest > 1:
+                found = bonuses[:longest]
+                _offer(t, best[begins], found, rules, scores, edges, label_of, offers, firsts)
+                best = where_greater(one_hot(best, begins), 0, -np.inf, best)
 
     label = 0
     for j in range(1, count):
         label = j if best[j] > best[label] else label
     _trace_back(label, back, firsts, label_of, path)
+
+
+@subroutine
+def _finite(bonus: float) -> float:
+    """A forced entry needs none: it is in the lattice already."""
+    return 0.0 if bonus == FORCED else max(bonus, _FORBIDDEN_BONUS)
 
 
 @subroutine
@@ -94,10 +108,9 @@ def _offer(
     label, end, last, crosses = label_of[B], label_of[E], first, False
     for last in range(first + 1, first + len(bonuses)):
         crosses |= rules[last] == BORDER
-        bonus = max(bonuses[last - first], _FORBIDDEN_BONUS)
-        whole = score + edges[last * stride, label, end] + scores[last, end]
-        whole += 0 if bonus == FORCED else bonus
-        if whole > offers[last, end] and (0 < bonus < FORCED or not crosses):
+        bonus = _finite(bonuses[last - first])
+        whole = score + edges[last * stride, label, end] + scores[last, end] + bonus
+        if whole > offers[last, end] and (bonus > 0 or not crosses):
             offers[last, end], firsts[last, end] = whole, first
         before, label = label, label_in_word(first, last + 2, last, label_of)
         score += edges[last * stride, before, label] + scores[last, label]

@@ -67,6 +67,24 @@ def test_with_no_argument_the_model_is_hanlps_own(folder, tmp_path, monkeypatch)
         analyzer.segment(None)
 
 
+def test_index_mode_gives_the_words_inside_words(folder, monkeypatch):
+    monkeypatch.setattr(CustomDictionary, "_words", set())
+    for word in ("这样的处理", "样的处"):
+        CustomDictionary.add(word)
+    analyzer = CRFLexicalAnalyzer(folder / "hanlp-crf.bin")
+
+    def terms(mode):
+        return [
+            (term.word, term.offset) for term in analyzer.enableIndexMode(mode).seg("，这样的处理")
+        ]
+
+    assert terms(False) == [("，", 0), ("这样的处理", 1)]
+    assert terms(True) == [*terms(False), ("这样", 1), ("样的处", 2), ("处理", 4)]
+    assert terms(3) == [*terms(False), ("样的处", 2)]
+    with pytest.raises(HancrfError, match="1 or more"):
+        terms(0)
+
+
 def test_the_long_forms_of_train(folder, tmp_path):
     settings = 5, 2, 1e-4, 1.0, 1, 20, "CRF_L2"
     CRFSegmenter(None).train(folder / "train.txt", tmp_path / "a", *settings)

@@ -40,7 +40,8 @@ def segment(monkeypatch, capfd):
     """The output, or with `fails` the one line of error."""
 
     def call(*arguments, stdin=b"", fails=False):
-        monkeypatch.setattr(sys, "argv", ["hancrf", "segment", "-m", "m", *map(str, arguments)])
+        model = [] if "-m" in arguments else ["-m", "m"]
+        monkeypatch.setattr(sys, "argv", ["hancrf", "segment", *model, *map(str, arguments)])
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
         with pytest.raises(SystemExit) as stopped:
             main()
@@ -96,6 +97,33 @@ def test_dictionaries_and_exact(segment):
     Path("two").write_text("上ab\n", "utf-8")
     assert segment("in.txt", "--dict", "one", "--dict", "two") == "新 茶叶 片\n\n上ab 🍵\n"
     assert segment("--exact", stdin=b"ab\n") == "a b\n"
+
+
+def test_an_entry_is_a_rule_only_when_forced(segment):
+    Path("d").write_text("茶", "utf-8")
+    assert segment("--dict", "d", stdin="新茶".encode()) == "新茶\n"
+    assert segment("--dict", "d", "--force-dict", stdin="新茶".encode()) == "新 茶\n"
+    assert "--dict" in segment("--force-dict", fails=True)
+
+
+def test_a_space_inside_a_word_is_told_from_one_that_ends_it(segment):
+    Path("d").write_text("Green Tea 5 nz", "utf-8")
+    options = {"stdin": "上Green Tea Pot".encode()}
+    assert segment("--dict", "d", **options) == "上 Green▁Tea Pot\n"
+    assert "▁\tM" in segment("--dict", "d", "--format", "bmes", **options)
+    assert (
+        "Green Tea" in json.loads(segment("--dict", "d", "--format", "jsonl", **options))["words"]
+    )
+
+
+def test_an_index_has_the_words_inside_words(segment):
+    Path("d").write_text("新茶叶片", "utf-8")
+    options = "--dict", "d", "--force-dict", "--index"
+    text = "\n上新茶叶片\n".encode()
+    assert segment(*options, stdin=text) == "\n上 新茶叶片 新茶 叶片\n"
+    record = json.loads(segment(*options, "--format", "jsonl", stdin=text).splitlines()[1])
+    assert (record["starts"], record["ends"]) == ([0, 1, 1, 3], [1, 5, 3, 5])
+    assert "overlap" in segment(*options, "--format", "bmes", fails=True)
 
 
 def test_a_utf8_dictionary_beside_gb18030_text(segment, run):
