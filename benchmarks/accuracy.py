@@ -1,4 +1,4 @@
-"""The tables of docs/accuracy.md. Run it with the names of the tables wanted, or none for all.
+"""The tables of docs/accuracy.md and docs/raw-text.md. Name the tables wanted, or none for all.
 
 Choose settings by `ablation` and `sizes`, which read the training files alone.
 """
@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from raw_text import domains, harmless, raw_costs
 
 import hancrf
 from hancrf.corpora.corpus import Corpus
@@ -158,7 +159,10 @@ def megabytes(size: int) -> str:
     return f"{size / 1e6:.1f} MB"
 
 
-TABLES = {table.__name__: table for table in (in_hanlp, ablation, sizes, max_size, adaptation)}
+TABLES = {
+    table.__name__: table
+    for table in (in_hanlp, ablation, sizes, max_size, adaptation, domains, harmless, raw_costs)
+}
 
 if __name__ == "__main__":
     for wanted in sys.argv[1:] or TABLES:

@@ -1,5 +1,7 @@
 import pytest
 
+import hancrf
+
 
 @pytest.fixture(scope="session")
 def text(pku98):
@@ -9,3 +11,8 @@ def text(pku98):
 @pytest.fixture(scope="session")
 def gold(pku98):
     return pku98[1].take(slice(400))
+
+
+@pytest.fixture(scope="session")
+def standard(pku98):
+    return hancrf.train(pku98[0])

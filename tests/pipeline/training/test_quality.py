@@ -20,11 +20,6 @@ def scored(pku98):
     return lambda segmenter: score(gold, segmenter.cut_corpus(gold), words)
 
 
-@pytest.fixture(scope="module")
-def standard(pku98):
-    return hancrf.train(pku98[0])
-
-
 def test_standard(standard, scored):
     assert scored(standard).f1 > 96.5
     assert scored(standard).oov_recall > 71
