@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
+import numpy as np
+
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import Report
 from hancrf.crf.model import Model
@@ -99,6 +101,8 @@ class Course:
     def _discover(self, segmenter: Segmenter, raw: Corpus) -> Discoveries:
         self.report("looking for new words in the raw text")
         found = discover(segmenter, raw, self.setting.threads)
+        overruled = {*self.corrections.forbidden, *map("".join, self.corrections.fixes)}
+        found = found.only(np.array([word not in overruled for word in found.words()], np.bool_))
         report_words(found.broken(), self.report)
         return found
 

@@ -45,11 +45,14 @@ class Discoveries:
     def __len__(self) -> int:
         return len(self.places)
 
+    def only(self, wanted: Flags) -> "Discoveries":
+        columns = self.places, self.lengths, self.counts, self.scores, self.bonuses, self.is_broken
+        kept: list[Any] = [column[wanted] for column in columns]
+        return Discoveries(self.text, *kept)
+
     def broken(self) -> "Discoveries":
         """Only the words that are news to the model."""
-        columns = self.places, self.lengths, self.counts, self.scores, self.bonuses, self.is_broken
-        kept: list[Any] = [column[self.is_broken] for column in columns]
-        return Discoveries(self.text, *kept)
+        return self.only(self.is_broken)
 
     def words(self) -> list[str]:
         return self._spelled(self.places, self.places + self.lengths)
