@@ -2,9 +2,12 @@
 # make data train eval                       SIGHAN 2005 MSR
 # make data train eval CORPUS=pku PRESET=accurate SOURCE=icwb2-data.zip
 # make train RAW=text.txt TEACHER=google-bert/bert-base-chinese
+# make train eval export TASK=pos            parts of speech, from People's Daily
 
+# cws, pos or ner; ner needs a SOURCE that marks compounds
+TASK = cws
 # msr, pku, cityu, as or pku98
-CORPUS = msr
+CORPUS = $(if $(filter cws,$(TASK)),msr,pku98)
 # classic, standard or accurate
 PRESET = standard
 # Files or folders of unsegmented text, and an encoder to label it
@@ -26,14 +29,16 @@ CODE_FOLDERS := crf interop pipeline
 CODE := $(sort $(shell find $(CODE_FOLDERS) -name __pycache__ -prune -o \
 	-type f ! -name '.*' ! -name '*~' -print))
 
-TRAIN := $(HANCRF_DATA)/$(CORPUS)/train.txt
-GOLD := $(HANCRF_DATA)/$(CORPUS)/gold.txt
+IF_TAGGER := $(filter-out cws,$(TASK))
+TRAIN := $(HANCRF_DATA)/$(CORPUS)/$(IF_TAGGER:%=tagged-)train.txt
+GOLD := $(HANCRF_DATA)/$(CORPUS)/$(IF_TAGGER:%=tagged-)gold.txt
 WORDS := $(HANCRF_DATA)/$(CORPUS)/words.txt
 REFERENCE := $(addprefix $(HANCRF_DATA)/reference/,hanlp-crf.bin hanlp-perceptron.bin)
-OUT := $(HANCRF_DATA)/$(CORPUS)/$(PRESET)$(if $(RAW),+raw)$(if $(TEACHER),+teacher)
+REFERENCE_TAGGERS := $(addprefix $(HANCRF_DATA)/reference/,hanlp-pos.bin hanlp-ner.bin)
+OUT := $(HANCRF_DATA)/$(CORPUS)/$(IF_TAGGER:%=%-)$(PRESET)$(if $(RAW),+raw)$(if $(TEACHER),+teacher)
 MODEL := $(OUT)/model.hancrf
 
-KERNEL_TESTS := tests/crf tests/pipeline/segmenting tests/pipeline/training \
+KERNEL_TESTS := tests/crf tests/pipeline/segmenting tests/pipeline/tagging tests/pipeline/training \
 	tests/pipeline/cli/test_segment.py tests/pipeline/experiments/test_baselines.py \
 	$(addprefix tests/interop/test_,codecs.py damage.py models.py) tests/pipeline/cli/test_crfpp.py \
 	--ignore tests/crf/test_kernel_cache.py -k 'not nowhere_to_write'
@@ -98,7 +103,7 @@ $(OUT)/.raw: FORCE
 
 $(MODEL): $(TRAIN) $(CODE) $(VENV)/.files $(if $(RAW),$(OUT)/.raw) \
 		| $(if $(TEACHER),$(VENV)/.extra-teacher)
-	$(HANCRF) train --corpus $(CORPUS) --preset $(PRESET) $(RAW_OPTIONS) -o $@
+	$(HANCRF) train --corpus $(CORPUS) --task $(TASK) --preset $(PRESET) $(RAW_OPTIONS) -o $@
 
 eval: $(OUT)/eval.txt
 	@cat $<
@@ -106,10 +111,10 @@ eval: $(OUT)/eval.txt
 $(OUT)/eval.txt: $(MODEL) $(GOLD) $(WORDS)
 	$(HANCRF) eval --corpus $(CORPUS) -m $< > $@
 
-export: $(OUT)/cws.txt
+export: $(OUT)/$(TASK).txt
 	@echo for HanLP: $< and $<.bin
 
-$(OUT)/cws.txt: $(MODEL) $(if $(wildcard $(OUT)/cws.txt.bin),,FORCE)
+$(OUT)/$(TASK).txt: $(MODEL) $(if $(wildcard $(OUT)/$(TASK).txt.bin),,FORCE)
 	$(HANCRF) convert $< $@ --to hanlp
 
 baselines: $(OUT)/baselines.txt
@@ -127,11 +132,11 @@ $(OUT)/report.html: $(MODEL) $(GOLD) $(WORDS)
 # Peers
 
 reference: setup
-	$(call fetch,reference,$(REFERENCE))
+	$(call fetch,reference,$(REFERENCE) $(REFERENCE_TAGGERS))
 
 # HanLP's CRF was trained on the text of pku98, so it cannot be scored there.
 compare: $(VENV)/.extra-hanlp $(MODEL)
-	$(HANCRF) compare -m $(MODEL) $(GOLD) --words $(WORDS) \
+	$(HANCRF) compare -m $(MODEL) $(GOLD) $(if $(IF_TAGGER),,--words $(WORDS)) \
 		$$(test $(CORPUS) != pku98 && ls $(REFERENCE) >/dev/null 2>&1 && echo --reference)
 
 bench: $(VENV)/.extra-bench $(VENV)/.extra-hanlp data

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import hancrf
 from hancrf.corpora.reading import read_corpus
 from hancrf.downloads.catalogue import installed_demo
 
@@ -75,3 +76,26 @@ def run():
         return result
 
     return run_hancrf
+
+
+@pytest.fixture(scope="session")
+def toy_tagged(tmp_path_factory):
+    """A file of tagged sentences with compounds."""
+    lines = [
+        "[中央/n 电台/n]nt 说/v 北京/ns 很/d 好/a",
+        "北京/ns 说/v [绿茶/n 研究/v 中心/n]nt 好/a",
+        "绿茶/n 很/d 香/a",
+        "研究/v 绿茶/n 很/d 好/a",
+    ]
+    path = tmp_path_factory.mktemp("toy") / "tagged.txt"
+    path.write_text("\n".join(lines * 5), "utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
+def toy_models(toy_tagged):
+    """The files of a segmenter and both taggers."""
+    paths = [toy_tagged.with_name(f"{task}.hancrf") for task in ("cws", "pos", "ner")]
+    for path in paths:
+        hancrf.train(toy_tagged, task=path.stem).save(path)
+    return paths

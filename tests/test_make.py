@@ -113,3 +113,12 @@ def test_a_taught_model_is_remade_when_its_raw_text_or_teacher_changes(make):
     assert "train" in make(*taught)
     assert "other/bert" in make(*taught, "TEACHER=other/bert")
     assert "--raw" not in (ran := make("train")) and "train" in ran
+
+
+def test_a_tagger_has_stages_and_files_of_its_own(make):
+    write("my corpus.txt", CORPUS.replace(" ", "/n ").replace("\n", "/v\n"))
+    make("train")
+    assert make("train", "eval", "export", "TASK=pos") == COMMANDS[1:]
+    assert "100.00" in Path("data/pku98/pos-standard/eval.txt").read_text("utf-8")
+    assert Path("data/pku98/pos-standard/pos.txt.bin").is_file()
+    assert make("export", "TASK=pos") == make("train") == []

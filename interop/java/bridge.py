@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -31,6 +32,19 @@ class HanlpRun:
     characters_per_second: float | None = None
 
 
+@dataclass(frozen=True)
+class TaggerRun:
+    labels: list[list[str]]
+    scores: dict[str, list[float]]  # the accuracy, or P, R and F1 by type
+
+
+@dataclass(frozen=True, eq=False)
+class AnalyzerRun:
+    char_table: CharTable
+    analyses: list[str]
+    characters_per_second: float | None = None
+
+
 def run_hanlp(
     models: Sequence[PathLike],
     lines: Sequence[str],
@@ -44,18 +58,44 @@ def run_hanlp(
     With `seconds`, also repeat them for that long on one thread, and time the best pass.
     With `gold`, the same lines with spaces between their words, also score the cut.
     """
+    request = {"lines": list(lines), "seconds": seconds, "has_gold": gold is not None}
+    jar, table, results = _ask("segment", models, request, gold or "", words)
+    return [HanlpRun(jar, table, **result) for result in results]
+
+
+def run_tagger(
+    model: PathLike, task: str, sentences: Sequence[tuple[list[str], list[str]]], gold: str
+) -> TaggerRun:
+    """Label sentences of (words, tags) through CRFPOSTagger or CRFNERecognizer.
+
+    `task` is pos or ner, and `gold` the same sentences in HanLP's form, for its evaluator.
+    """
+    return TaggerRun(**_ask(task, [model], {"sentences": sentences}, gold)[2])
+
+
+def run_analyzer(
+    models: Sequence[PathLike], lines: Sequence[str], seconds: float = 0.0
+) -> AnalyzerRun:
+    """Analyse lines of the BMP with a CRFLexicalAnalyzer of these models, and no dictionary."""
+    _, table, result = _ask("analyze", models, {"lines": list(lines), "seconds": seconds})
+    return AnalyzerRun(table, **result)
+
+
+def _ask(
+    job: str,
+    models: Sequence[PathLike],
+    request: dict[str, Any],
+    gold: str = "",
+    words: Iterable[str] = (),
+) -> tuple[Path, CharTable, Any]:
+    """HanLP's jar, its character table, and the worker's result."""
     install = find_hanlp()
     with tempfile.TemporaryDirectory(prefix="hancrf-") as name:
         folder = Path(name)
-        request = {
-            "models": [_stage(model, folder / f"model{at}") for at, model in enumerate(models)],
-            "lines": list(lines),
-            "seconds": seconds,
-            "gold": None if gold is None else str(folder / "gold.txt"),
-            "words": str(folder / "words.txt"),
-        }
+        staged = [_stage(model, folder / f"model{at}") for at, model in enumerate(models)]
+        request = request | {"job": job, "models": staged}
         (folder / "request.json").write_text(json.dumps(request))
-        (folder / "gold.txt").write_text(gold or "", "utf-8")
+        (folder / "gold.txt").write_text(gold, "utf-8")
         (folder / "words.txt").write_text("\n".join(words), "utf-8")
         # pyhanlp deletes a jar that fails to load, so it gets a copy.
         jar = shutil.copyfile(install.jar, folder / "hanlp-copy.jar")
@@ -80,7 +120,7 @@ def run_hanlp(
     if "error" in answer:
         raise HancrfError(answer["error"])
     table = np.frombuffer(bytearray.fromhex(answer["char_table"]), np.uint16)
-    return [HanlpRun(install.jar, table, **result) for result in answer["results"]]
+    return install.jar, table, answer["results"]
 
 
 def _stage(model: PathLike, stem: Path) -> tuple[str, bool]:

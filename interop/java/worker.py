@@ -38,24 +38,24 @@ def _cuts(segment: Any, word_class: str, lines: list[str]) -> list[list[str]]:
     return cuts
 
 
-def _best_speed(segmenter: Any, owner: str, lines: list[str], seconds: float) -> float:
-    segment = _function("Consumer", owner, "segment", "java.lang.String", bound=segmenter)
-    texts = _java("java.util.Arrays").asList(jpype.JArray(jpype.JString)(list(filter(None, lines))))
+def _best_speed(bound: Any, owner: str, method: str, lines: list[str], seconds: float) -> float:
+    work = _function("Consumer", owner, method, "java.lang.String", bound=bound)
+    texts = _java("java.util.Arrays").asList(_strings(list(filter(None, lines))))
     times: list[float] = []
     while len(times) < 2 or sum(times) < seconds:
         start = time.perf_counter()
-        texts.forEach(segment)
+        texts.forEach(work)
         times.append(time.perf_counter() - start)
     return sum(map(len, lines)) / min(times)
 
 
 def _evaluate(cuts: list[list[str]], request: dict[str, Any], folder: Path) -> str | None:
-    if request["gold"] is None:
+    if not request["has_gold"]:
         return None
     output = folder / "output.txt"
     output.write_text("".join(" ".join(words) + "\n" for words in cuts), "utf-8", "replace")
     evaluator = _java("seg.common.CWSEvaluator")
-    return str(evaluator.evaluate(request["gold"], str(output), request["words"]))
+    return str(evaluator.evaluate(str(folder / "gold.txt"), str(output), str(folder / "words.txt")))
 
 
 def _run(path: str, is_perceptron: bool, request: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -64,12 +64,56 @@ def _run(path: str, is_perceptron: bool, request: dict[str, Any], folder: Path) 
     cuts = _cuts(segmenter.segment, "java.lang.String", lines)
     result: dict[str, Any] = {"cuts": cuts, "score": _evaluate(cuts, request, folder)}
     if request["seconds"]:
-        result["characters_per_second"] = _best_speed(segmenter, owner, lines, request["seconds"])
-    if request["gold"] is not None and not is_perceptron:
+        speed = _best_speed(segmenter, owner, "segment", lines, request["seconds"])
+        result["characters_per_second"] = speed
+    if request["has_gold"] and not is_perceptron:
         analyzer = _java("model.crf.CRFLexicalAnalyzer")(segmenter)
         merged = _cuts(analyzer.seg, "seg.common.Term", lines)
         result["score_with_dictionary"] = _evaluate(merged, request, folder)
     return result
+
+
+def _segment(request: dict[str, Any], folder: Path) -> Any:
+    return [_run(path, kind, request, folder) for path, kind in request["models"]]
+
+
+def _strings(texts: list[str]) -> Any:
+    return jpype.JArray(jpype.JString)(texts)
+
+
+def _tag(request: dict[str, Any], folder: Path) -> Any:
+    tagger = _java("model.crf.CRFPOSTagger")(request["models"][0][0])
+    labels = [list(map(str, tagger.tag(_strings(words)))) for words, _ in request["sentences"]]
+    accuracy = _java("dependency.nnparser.util.PosTagUtil").evaluate(
+        tagger, str(folder / "gold.txt")
+    )
+    return {"labels": labels, "scores": {"accuracy": [float(accuracy)]}}
+
+
+def _recognize(request: dict[str, Any], folder: Path) -> Any:
+    recognizer = _java("model.crf.CRFNERecognizer")(request["models"][0][0])
+    found = (recognizer.recognize(*map(_strings, each)) for each in request["sentences"])
+    scores = _java("model.perceptron.utility.Utility").evaluateNER(
+        recognizer, str(folder / "gold.txt")
+    )
+    return {
+        "labels": [list(map(str, labels)) for labels in found],
+        "scores": {str(kind): list(map(float, scores.get(kind))) for kind in scores.keySet()},
+    }
+
+
+def _analyze(request: dict[str, Any], folder: Path) -> Any:
+    owner, lines = "model.crf.CRFLexicalAnalyzer", request["lines"]
+    analyzer = _java(owner)(*(path for path, _ in request["models"]))
+    analyzer.enableCustomDictionary(False)
+    result: dict[str, Any] = {"analyses": [str(analyzer.analyze(line)) for line in lines]}
+    if request["seconds"] and any(lines):
+        speed = _best_speed(analyzer, owner, "analyze", lines, request["seconds"])
+        result["characters_per_second"] = speed
+    return result
+
+
+_JOBS = {"segment": _segment, "pos": _tag, "ner": _recognize, "analyze": _analyze}
 
 
 def _answer(folder: Path) -> dict[str, Any]:
@@ -85,7 +129,7 @@ def _answer(folder: Path) -> dict[str, Any]:
     _java("java.util.Locale").setDefault(_java("java.util.Locale").ROOT)
     try:
         table = memoryview(_java("dictionary.other.CharTable").CONVERT).tobytes()
-        results = [_run(path, kind, request, folder) for path, kind in request["models"]]
+        results = _JOBS[request["job"]](request, folder)
     except jpype.JException as error:
         return {"error": f"HanLP threw {error.toString()}"}
     return {"char_table": table.hex(), "results": results}

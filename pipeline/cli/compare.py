@@ -1,15 +1,20 @@
 """`hancrf compare`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hancrf.cli.analyze import NerModel, PosModel
 from hancrf.cli.evaluate import Format, Words, WordsEncoding, show_evaluation
 from hancrf.cli.options import CharTableName, Encoding, ModelFile
 from hancrf.cli.printing import show
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
+
+if TYPE_CHECKING:
+    from hancrf.experiments.agreement import Agreement
+    from hancrf.experiments.tag_agreement import TagAgreement
 
 
 def compare(
@@ -18,6 +23,8 @@ def compare(
         list[Path],
         typer.Argument(metavar="TEXT_OR_GOLD [MODEL]...", help="Models go with --reference."),
     ],
+    pos: PosModel = None,
+    ner: NerModel = None,
     words: Words = None,
     reference: Annotated[
         bool,
@@ -30,22 +37,38 @@ def compare(
     words_encoding: WordsEncoding = None,
     char_table: CharTableName = None,
 ) -> None:
-    """Run a model in real HanLP and here. Exits with 1 if they cut any line differently."""
+    """Run a model in real HanLP and here. Exits with 1 if any line comes out differently."""
     from hancrf.corpora.plausibility import is_segmented
-    from hancrf.corpora.reading import inspect_file
+    from hancrf.corpora.reading import inspect_file, read_tagged_corpus
     from hancrf.evaluation.benchmark import Benchmark
     from hancrf.evaluation.results import evaluate
     from hancrf.evaluation.scoring import read_known_words
     from hancrf.evaluation.systems import System
     from hancrf.experiments.agreement import cross_check
     from hancrf.experiments.reference_models import reference_systems
+    from hancrf.experiments.tag_agreement import cross_check_analyzer, cross_check_tagger
     from hancrf.interop.hanlp.char_table import named_table
     from hancrf.interop.java.install import HanlpMissing
-    from hancrf.interop.recognition import locate
-    from hancrf.segmenting.segmenter import load
+    from hancrf.interop.models import read_model
+    from hancrf.interop.recognition import locate, naming
+    from hancrf.interop.tasks import SEGMENTATION, task_of
+    from hancrf.segmenting.segmenter import Segmenter
+    from hancrf.tagging.analyzer import Analyzer
+    from hancrf.tagging.taggers import tagger_of
 
     text, others = _text_and_models(files, reference)
-    segmenter = load(model, char_table, encoding)
+    opened = read_model(model, char_table, encoding)
+    is_chain, is_tagger = bool(pos or ner), task_of(opened) is not SEGMENTATION
+    if (is_chain or is_tagger) and (reference or words):
+        raise HancrfError("--reference and --words are for a segmenter alone; see hancrf eval")
+    if is_tagger and not is_chain:
+        with naming(model):
+            tagger = tagger_of(opened)
+        return _conclude(
+            cross_check_tagger(tagger, model, read_tagged_corpus(text, format, encoding))
+        )
+    with naming(model):
+        segmenter = Segmenter(opened)
     known = None if words is None else read_known_words(words, words_encoding or encoding, say)
     file = inspect_file(text, format, encoding)
     corpus = file.corpus
@@ -59,6 +82,9 @@ def compare(
     else:
         numbered = enumerate(file.text.split("\n"), 1)
         gold, lines = None, [(f"line {number}", line) for number, line in numbered if line]
+    if is_chain:
+        analyzer, paths = Analyzer(segmenter, pos, ner, encoding), filter(None, (model, pos, ner))
+        return _conclude(cross_check_analyzer(analyzer, list(paths), lines))
     if reference:
         benchmark = Benchmark(str(text), corpus, known)
         own = System.of_segmenter(str(model), segmenter, size=locate(model).stat().st_size)
@@ -71,7 +97,11 @@ def compare(
         if not reference:
             raise
         say(f"hancrf: not run in real HanLP: {error}")
-        return
+        return None
+    return _conclude(agreement)
+
+
+def _conclude(agreement: "Agreement | TagAgreement") -> None:
     show(list(agreement.report()))
     if agreement.differences():
         raise typer.Exit(1)

@@ -33,10 +33,8 @@ class TaggedCorpus:
         listed = [list(sentence) for sentence in sentences]
         pairs = [pair for sentence in listed for pair in sentence]
         for pair in pairs:
-            if isinstance(pair, str) or [str(each).split() for each in pair] != [
-                [*pair][:1],
-                [*pair][1:],
-            ]:
+            is_pair = isinstance(pair, list | tuple) and len(pair) == 2
+            if not is_pair or any(str(each).split() != [each] for each in pair):
                 raise HancrfError(f"give (word, tag) pairs with no whitespace, not {pair!r:.40}")
         words = Corpus.of_sentences([word for word, _ in sentence] for sentence in listed)
         return cls(words, Strings.of(tag for _, tag in pairs))

@@ -1,4 +1,4 @@
-"""HanLP's own CRF and perceptron segmenters, from its data pack."""
+"""HanLP's own segmenters and taggers, from its data pack."""
 
 from pathlib import Path
 
@@ -9,9 +9,13 @@ from hancrf.interop.files import PathLike
 
 URLS = ("http://nlp.hankcs.com/download.php?file=data",)
 
+SEGMENTERS = ("hanlp-crf", "hanlp-perceptron")
+
 _IN_PACK = {
     "hanlp-crf": "model/crf/pku199801/cws.txt.bin",
     "hanlp-perceptron": "model/perceptron/large/cws.bin",
+    "hanlp-pos": "model/crf/pku199801/pos.txt.bin",
+    "hanlp-ner": "model/crf/pku199801/ner.txt.bin",
 }
 _MEND = (
     "give HanLP's data pack as a URL, a zip or an installed folder with --source (make: SOURCE=)"
@@ -29,17 +33,24 @@ def stored_reference(name: str) -> Path:
 
 
 def prepare_reference(source: PathLike | None = None) -> dict[str, Path]:
-    """The two models by name. With no source, what is already there is used."""
+    """The models by name. With no source, what is already there is used.
+
+    A source may lack the taggers, as an installed HanLP that only segments does.
+    """
     folder = data_folder() / "reference"
-    models = {name: folder / f"{name}.bin" for name in _IN_PACK}
-    if source or not read_record(folder, (path.name for path in models.values())):
+    record = read_record(folder, (f"{name}.bin" for name in SEGMENTERS)) or {}
+    # A record with no list of models is from a release that took no taggers.
+    is_whole = "models" in record and read_record(folder, (f"{n}.bin" for n in record["models"]))
+    if source or not is_whole:
         check_writable(folder)
         members = list(_IN_PACK.values())
+        taggers = [member for name, member in _IN_PACK.items() if name not in SEGMENTERS]
         contents = (
-            read_source(source, members, _MEND)
+            read_source(source, members, _MEND, taggers)
             if source
-            else read_download(URLS, members, _MEND, keep=False)
+            else read_download(URLS, members, _MEND, keep=False, optional=taggers)
         )
-        files = {models[name].name: contents[member] for name, member in _IN_PACK.items()}
-        store(folder, files, {"source": describe(source or URLS[0])})
-    return models
+        found = {name: contents[member] for name, member in _IN_PACK.items() if member in contents}
+        record = {"source": describe(source or URLS[0]), "models": list(found)}
+        store(folder, {f"{name}.bin": content for name, content in found.items()}, record)
+    return {name: folder / f"{name}.bin" for name in record["models"]}

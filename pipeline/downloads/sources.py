@@ -21,21 +21,23 @@ MAX_FILE_BYTES = 1 << 30
 _FOLDER_DEPTH = 4
 
 
-def read_source(source: PathLike, names: Sequence[str], mend: str) -> dict[str, bytes]:
-    """The content of each file whose path ends in one of these names."""
+def read_source(
+    source: PathLike, names: Sequence[str], mend: str, optional: Sequence[str] = ()
+) -> dict[str, bytes]:
+    """The content of each file whose path ends in one of these names. Some may be optional."""
     if _is_url(source):
-        return read_download([os.fspath(source)], names, mend, keep=False)
+        return read_download([os.fspath(source)], names, mend, keep=False, optional=optional)
     path = Path(source).expanduser()
     try:
         if not path.exists():
             raise HancrfError("no such file or folder")
-        return _read_folder(path, names) if path.is_dir() else _read_zip(path, names)
+        return (_read_folder if path.is_dir() else _read_zip)(path, names, optional)
     except HancrfError as error:
         raise HancrfError(f"{path}: {error}; {mend}") from error
 
 
 def read_download(
-    urls: Sequence[str], names: Sequence[str], mend: str, keep: bool
+    urls: Sequence[str], names: Sequence[str], mend: str, keep: bool, optional: Sequence[str] = ()
 ) -> dict[str, bytes]:
     """Like read_source, from the first of these mirrors that works. `keep` keeps its archive."""
     from hancrf.downloads.download import download_zip  # requests is slow to import
@@ -47,7 +49,7 @@ def read_download(
             if not (keep and archive.exists()):
                 logging.getLogger("hancrf").warning("downloading %s", describe(url))
                 download_zip(url, archive)
-            contents = _read_zip(archive, names)
+            contents = _read_zip(archive, names, optional)
         except HancrfError as error:
             failures.append(f"{describe(url)} ({error})")
             archive.unlink(missing_ok=True)
@@ -73,24 +75,28 @@ def _archive_of(url: str) -> Path:
     return data_folder() / "downloads" / f"{hashlib.sha256(os.fsencode(url)).hexdigest()[:16]}.zip"
 
 
-def _read_folder(folder: Path, names: Sequence[str]) -> dict[str, bytes]:
+def _read_folder(folder: Path, names: Sequence[str], optional: Sequence[str]) -> dict[str, bytes]:
     contents = {}
     for name in names:
         levels = (list(folder.glob("*/" * depth + name)) for depth in range(_FOLDER_DEPTH + 1))
         nearest = next(filter(None, levels), [])
+        if not nearest and name in optional:
+            continue
         path = folder / _only(name, (str(path.relative_to(folder)) for path in nearest))
         _check_size(name, path.stat().st_size)
         contents[name] = path.read_bytes()
     return contents
 
 
-def _read_zip(path: Path, names: Sequence[str]) -> dict[str, bytes]:
+def _read_zip(path: Path, names: Sequence[str], optional: Sequence[str]) -> dict[str, bytes]:
     contents = {}
     try:
         with zipfile.ZipFile(path) as archive:
             members = {info.filename.replace("\\", "/"): info for info in archive.infolist()}
             for name in names:
-                matches = (member for member in members if f"/{member}".endswith(f"/{name}"))
+                matches = [member for member in members if f"/{member}".endswith(f"/{name}")]
+                if not matches and name in optional:
+                    continue
                 info = members[_only(name, matches)]
                 _check_size(name, info.file_size)
                 with archive.open(info) as member:

@@ -2,8 +2,9 @@
 
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -22,7 +23,7 @@ from hancrf.interop.models import write_model
 from hancrf.interop.recognition import TEXT_FORMATS, bin_beside, format_if_model, locate
 from hancrf.segmenting.segmenter import Segmenter
 
-_SECONDS = 1.0
+SECONDS = 1.0
 _SHOWN_DIFFERENCES = 5
 _SHOWN_CHARACTERS = 25
 _CONTEXT_WORDS = 3
@@ -48,7 +49,7 @@ class Agreement:
         return [
             (place, ours, theirs)
             for (place, line), ours, theirs in rows
-            if ours != theirs and _is_beyond_bmp(line) == beyond_bmp
+            if ours != theirs and is_beyond_bmp(line) == beyond_bmp
         ]
 
     def report(self) -> Iterator[str]:
@@ -81,13 +82,13 @@ class Agreement:
     def _report_cuts(self) -> Iterator[str]:
         differences = self.differences()
         pairs = zip(self.lines, self.cuts, strict=True)
-        counts = [len(words) for (_, line), words in pairs if not _is_beyond_bmp(line)]
+        counts = [len(words) for (_, line), words in pairs if not is_beyond_bmp(line)]
         unmatched = sum(len(_spans(ours) - _spans(theirs)) for _, ours, theirs in differences)
-        yield f"Lines cut alike: {_share(len(counts) - len(differences), len(counts))}"
-        yield f"Words cut alike: {_share(sum(counts) - unmatched, sum(counts))}"
+        yield f"Lines cut alike: {share_of(len(counts) - len(differences), len(counts))}"
+        yield f"Words cut alike: {share_of(sum(counts) - unmatched, sum(counts))}"
         if apart := len(self.lines) - len(counts):
             alike = apart - len(self.differences(beyond_bmp=True))
-            yield f"Lines beyond the BMP, counted apart: {_share(alike, apart)}"
+            yield f"Lines beyond the BMP, counted apart: {share_of(alike, apart)}"
         for place, ours, theirs in differences[:_SHOWN_DIFFERENCES]:
             first = next(at for at, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b)
             around = slice(max(first - _CONTEXT_WORDS, 0), first + _CONTEXT_WORDS + 1)
@@ -118,7 +119,7 @@ def cross_check(
             write_model(model, path, "hanlp-bin", target_table=target_table)
             expected = [*served_tables(model.char_table, target_table)]
         gold_text = None if gold is None else gold.spaced_text()
-        (hanlp,) = run_hanlp([path], texts, seconds=_SECONDS, gold=gold_text, words=words)
+        (hanlp,) = run_hanlp([path], texts, seconds=SECONDS, gold=gold_text, words=words)
     table = input_table(hanlp.char_table) if kind == "hanlp-perceptron" else hanlp.char_table
     others = min((np.flatnonzero(table != each) for each in expected), key=len)
     return Agreement(
@@ -127,24 +128,24 @@ def cross_check(
         hanlp,
         served,
         "".join(map(chr, others)),
-        _best_speed(segmenter, texts),
+        best_speed(partial(segmenter.segment, exact=True), texts),
         None if gold is None else str(score(gold, segmenter.cut_corpus(gold), words)),
     )
 
 
-def _best_speed(segmenter: Segmenter, texts: list[str]) -> float:
+def best_speed(work: Callable[[str], object], texts: list[str]) -> float:
     """Timed as HanLP is: line by line, and the best of several passes."""
     best, deadline = float("inf"), None
     while deadline is None or time.perf_counter() < deadline:
         start = time.perf_counter()
         for text in texts:
-            segmenter.segment(text, exact=True)
+            work(text)
         best = min(best, time.perf_counter() - start)
-        deadline = deadline or time.perf_counter() + _SECONDS / 2
+        deadline = deadline or time.perf_counter() + SECONDS / 2
     return sum(map(len, texts)) / best
 
 
-def _is_beyond_bmp(line: str) -> bool:
+def is_beyond_bmp(line: str) -> bool:
     return len(line.encode("utf-16-le", "surrogatepass")) > 2 * len(line)
 
 
@@ -152,6 +153,6 @@ def _spans(words: list[str]) -> set[tuple[int, int]]:
     return set(pairwise(accumulate(map(len, words), initial=0)))
 
 
-def _share(part: int, whole: int) -> str:
+def share_of(part: int, whole: int) -> str:
     # Rounded down, so that only full agreement reads as 100%.
     return f"{part:,} of {whole:,}" + (f" ({10_000 * part // whole / 100:.2f}%)" if whole else "")

@@ -8,7 +8,7 @@ from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import read_file
 from hancrf.crf.support.errors import HancrfError
 from hancrf.downloads import catalogue
-from hancrf.downloads.reference import prepare_reference
+from hancrf.downloads.reference import SEGMENTERS, stored_reference
 from hancrf.downloads.store import data_folder, read_record
 from hancrf.evaluation.benchmark import Benchmark
 from hancrf.evaluation.systems import System
@@ -27,7 +27,9 @@ def reference_systems(files: list[Path], benchmark: Benchmark, encoding: str) ->
             "HanLP's own models are not here; run hancrf data reference (make reference), "
             "or name a model file after --reference"
         )
-    named = {str(file): file for file in files} or prepare_reference()
+    named = {str(file): file for file in files} or {
+        name: stored_reference(name) for name in SEGMENTERS
+    }
     is_hanlps = not files or any(_REFERENCE_CRF_FOLDER in file.resolve().parts for file in files)
     if is_hanlps and _share_in_peoples_daily(benchmark.gold) > _CHANCE_OVERLAP:
         raise HancrfError(

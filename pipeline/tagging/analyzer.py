@@ -103,7 +103,7 @@ class Analyzer:
         )
         self.pos = PosTagger.of(pos, encoding) if pos is not None else None
         self.ner = EntityRecognizer.of(ner, encoding) if ner is not None else None
-        self._table = served_tables(self.segmenter.model.char_table)[0]
+        self.char_table = served_tables(self.segmenter.model.char_table)[0]
         self._tags = Strings.of(self.pos.model.labels if self.pos else [])
 
     def analyze(self, text: str, exact: bool = False) -> Analysis:
@@ -131,7 +131,7 @@ class Analyzer:
             return list(map(Analysis, texts, cuts))
         words, firsts = list(chain(*cuts)), [0, *accumulate(map(len, cuts))]
         starts, ranges = np.array(firsts), list(pairwise(firsts))
-        points = normalise(code_points("".join(words)), self._table)
+        points = normalise(code_points("".join(words)), self.char_table)
         bounds = np.fromiter(accumulate(map(len, words), initial=0), np.int64, len(words) + 1)
         cells = word_cells(points, bounds)
         tag_ids = self.pos.decoder.best_labels(cells, starts)

@@ -9,7 +9,7 @@ from hancrf.corpora.reading import read_corpus
 from hancrf.corpora.word_lists import read_words
 from hancrf.crf.support.errors import HancrfError
 from hancrf.downloads import bakeoff, store
-from hancrf.downloads.catalogue import prepare, prepared
+from hancrf.downloads.catalogue import prepare, prepared, tagged_files
 from hancrf.downloads.reference import prepare_reference
 
 
@@ -153,3 +153,26 @@ def test_reference_models_come_from_a_url_a_zip_or_an_install(golden, zip_of, se
         found = {name: path.read_bytes() for name, path in models.items()}
         assert found == {"hanlp-crf": crf, "hanlp-perceptron": perceptron}
         models["hanlp-crf"].unlink()
+
+
+def test_the_reference_taggers_come_too(zip_of, tmp_path):
+    names = [f"crf/pku199801/{task}.txt.bin" for task in ("cws", "pos", "ner")]
+    pack = tmp_path / "pack.zip"
+    pack.write_bytes(zip_of({f"model/{n}": n for n in [*names, "perceptron/large/cws.bin"]}))
+    models = prepare_reference(pack)
+    assert [models[f"hanlp-{name}"].read_text() for name in ("crf", "pos", "ner")] == names
+
+
+def test_the_demo_keeps_its_tags_beside_its_words(tmp_path):
+    source = tmp_path / "199801.txt"
+    source.write_text("[中央/n 电台/n]nt 说/v\n" * 9 + "绿茶/n 很/d 香/a\n", "utf-8")
+    corpus = prepare("pku98", source)
+    assert corpus.train.read_text("utf-8") == "中央 电台 说\n" * 9
+    for _ in range(2):  # the second time, as a release that kept no tags left it
+        train, gold = tagged_files(corpus)
+        assert train.read_text("utf-8") == "[中央/n 电台/n]/nt 说/v\n" * 9
+        assert gold.read_text("utf-8") == "绿茶/n 很/d 香/a\n"
+        gold.unlink()
+    source.write_text("绿茶 很 香\n" * 10, "utf-8")
+    with pytest.raises(HancrfError, match="without tags"):
+        tagged_files(prepare("pku98", source))
