@@ -20,10 +20,10 @@ from hancrf.corpora.reading import read_corpus
 from hancrf.corpora.word_lists import read_words
 from hancrf.downloads.catalogue import prepare
 from hancrf.evaluation.scoring import score
-from hancrf.interop.java.bridge import HanlpRun, run_hanlp
+from hancrf.interop.java.bridge import run_hanlp
 
 FIXES = 200
-JAVA_SECONDS = 3.0
+JAVA_TURNS = 4
 
 Rows = Iterator[list[str]]
 Cuts = Sequence[Sequence[str]]
@@ -61,9 +61,9 @@ def kept_whole(gold: Corpus, cuts: Cuts, entries: list[str]) -> str:
     return f"{100 * sum(kept) / len(kept):.1f}%"
 
 
-def in_java(setup: Setup, model: hancrf.Segmenter, lines: list[str], seconds: float) -> HanlpRun:
+def in_java(setup: Setup, model: hancrf.Segmenter, lines: list[str]) -> Cuts:
     model.save(setup.folder / "model.bin", "hanlp-bin")
-    return run_hanlp([setup.folder / "model.bin"], lines, seconds=seconds)[0]
+    return run_hanlp([setup.folder / "model.bin"], lines)[0].cuts
 
 
 def dictionaries(setup: Setup) -> Rows:
@@ -80,21 +80,33 @@ def dictionaries(setup: Setup) -> Rows:
 
 
 def lexicons(setup: Setup) -> Rows:
-    yield ["In HanLP", "F1", "New words whole", "`.bin`", "Templates", "Characters a second"]
+    yield ["In HanLP", "F1", "New words whole", "`.bin`", "Templates"]
     models = {"No lexicon": setup.base}
     for name in ("New words", "jieba's list"):
         models[f"{name}, with the corpus"] = hancrf.train(setup.text, lexicon=setup.lists[name])
         models[f"{name}, `--init` alone"] = hancrf.train(init=setup.base, lexicon=setup.lists[name])
     for name, model in models.items():
-        run = in_java(setup, model, setup.gold.texts(), JAVA_SECONDS)
+        cuts = in_java(setup, model, setup.gold.texts())
         yield [
             name,
-            f"{f1(setup.gold, run.cuts):.2f}",
-            kept_whole(setup.gold, run.cuts, setup.lists["New words"]),
+            f"{f1(setup.gold, cuts):.2f}",
+            kept_whole(setup.gold, cuts, setup.lists["New words"]),
             f"{(setup.folder / 'model.bin').stat().st_size / 1e6:.1f} MB",
             str(len(model.model.state_templates)),
-            f"{(run.characters_per_second or 0) / 1e6:.2f} M",
         ]
+
+
+def java_speed(setup: Setup) -> Rows:
+    """The two models take turns in one JVM, and each has its best pass."""
+    yield ["Templates", "Characters a second in HanLP"]
+    models = setup.base, hancrf.train(init=setup.base, lexicon=setup.lists["New words"])
+    paths = [setup.folder / f"{number}.bin" for number in range(2)]
+    for model, path in zip(models, paths, strict=True):
+        model.save(path, "hanlp-bin")
+    runs = run_hanlp(paths * JAVA_TURNS, setup.gold.texts()[:300], seconds=1.5)
+    for number, model in enumerate(models):
+        best = max(run.characters_per_second or 0 for run in runs[number::2])
+        yield [str(len(model.model.state_templates)), f"{best / 1e6:.2f} M"]
 
 
 def wrong_cuts(gold: Corpus, cuts: Cuts, neighbours: int) -> Iterator[WrongCut]:
@@ -114,7 +126,7 @@ def fixes(setup: Setup) -> Rows:
     yield [f"{FIXES} fixes, in HanLP", "Hold alone", "In their sentences", "Other F1", "Command"]
     half, texts = len(setup.gold) // 2, setup.gold.texts()
     seen, other = setup.gold.take(slice(half)), setup.gold.take(slice(half, None))
-    before = in_java(setup, setup.base, texts, 0).cuts
+    before = in_java(setup, setup.base, texts)
     base, listed, fixed = (setup.folder / name for name in ("base", "fixes.txt", "fixed"))
     setup.base.save(base)
     for name, neighbours in (("With a word on each side", 1), ("Only the wrong words", 0)):
@@ -123,7 +135,7 @@ def fixes(setup: Setup) -> Rows:
         command = hancrf_command("train", "--init", base, "--fix", listed, "-o", fixed)
         seconds = process_cost(command, runs=2).seconds
         fragments = ["".join(fix.words) for fix in chosen]
-        cuts = in_java(setup, hancrf.load(fixed), texts + fragments, 0).cuts
+        cuts = in_java(setup, hancrf.load(fixed), texts + fragments)
         alone = sum(cut == fix.words for cut, fix in zip(cuts[len(texts) :], chosen, strict=True))
         in_place = sum(
             set(spans_of(fix.words, fix.start)) <= set(spans_of(cuts[fix.sentence]))
@@ -150,7 +162,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="hancrf-") as temporary:
         for corpus in sys.argv[1:] or ("pku98", "msr"):
             prepared = setup_of(corpus, Path(temporary))
-            for table in (dictionaries, lexicons, fixes):
+            for table in (dictionaries, lexicons, java_speed, fixes):
                 for number, cells in enumerate(table(prepared)):
                     print("|", " | ".join(cells), "|", flush=True)
                     if not number:

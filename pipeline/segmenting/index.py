@@ -1,7 +1,7 @@
 """The shorter words inside each word, for a search engine to index.
 
 They are the dictionary's entries there, and the pieces of the model's best cut of the word into
-several, and of those pieces in turn, as far as the model takes each for a word.
+several, and of those pieces in turn.
 """
 
 import numpy as np
@@ -69,7 +69,7 @@ def _expand(
 
 @kernel
 def _pieces(tables: Tables, points: Ids, shortest: int, work: Workspace) -> Flags:
-    """[start, stop]: whether that is a piece of the word that, given alone, stays whole."""
+    """[start, stop]: whether that is the word or one of its pieces."""
     length, label_of = len(points), tables.label_of
     is_word = np.zeros((length, length + 1), np.bool_)
     paths, totals = np.empty((2, length), np.uint8), np.empty(2)
@@ -79,8 +79,8 @@ def _pieces(tables: Tables, points: Ids, shortest: int, work: Workspace) -> Flag
         start, stop = waiting.pop()
         count = fill_lattice(tables, None, points[start:stop], False, True, work)
         best_paths(work.scores[:count], work.edges[:count], sources, paths, totals)
-        is_word[start, stop] = is_whole = len(_bounds_of(paths[0, :count], label_of)) == 2
-        rank = 1 if is_whole else 0
+        is_word[start, stop] = True
+        rank = 1 if len(_bounds_of(paths[0, :count], label_of)) == 2 else 0
         if count > shortest and totals[rank] > -np.inf:  # else the safeguards keep it whole
             bounds = start + _bounds_of(paths[rank, :count], label_of)
             for piece in range(len(bounds) - 1):

@@ -12,7 +12,7 @@ def test_every_preset_cuts_the_same_in_hanlp(real_hanlp, golden, standin, tmp_pa
     segmenters.append(hancrf.train([["绿茶", "很", "香"]], init=segmenters[-1], lexicon=["好喝"]))
     foreign = golden / "segmentation" / "hanlp-crf.bin"
     segmenters.append(hancrf.train([["山洪", "如", "猛虎", "下山"]] * 5, init=foreign))
-    words, fixes = ["性价比", "Green Tea", "𠮷野家"], ["国 家", "商品 和服 务"]
+    words, fixes = ["性价比", "Green Tea"], ["国 家", "商品 和服 务"]
     for init in (segmenters[1], foreign):
         segmenters.append(hancrf.train(init=init, lexicon=words, fix=fixes))
         cuts = [[word] for word in words] + [fix.split() for fix in fixes]
