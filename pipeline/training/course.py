@@ -29,6 +29,8 @@ from hancrf.training.run import Run
 from hancrf.training.teacher.asking import Taught
 from hancrf.training.teacher.distilling import after_teaching
 
+_CAUTION_WITH_NO_CORPUS = 0.5  # nothing then overrules a wrong word
+
 
 class Learnt(NamedTuple):
     model: Model
@@ -76,7 +78,7 @@ class Course:
         # A model trained on its own cut, with no corpus to hold it steady, forgets. So the words
         # go straight into its keys, and any annotated text then has the last word.
         before = Segmenter(self._finished_base())
-        found = self._discover(before, raw)
+        found = self._discover(before, raw, _CAUTION_WITH_NO_CORPUS)
         informed = replace(self, base=with_bonuses(before.model, found.words(), found.bonuses))
         learnt = informed.from_base_alone() if text is None else informed.from_corpus(text)
         report_changes(Segmenter(self.base), Segmenter(learnt.model), raw, self.report)
@@ -98,9 +100,9 @@ class Course:
         report_changes(before, Segmenter(second.model), raw, self.report)
         return second
 
-    def _discover(self, segmenter: Segmenter, raw: Corpus) -> Discoveries:
+    def _discover(self, segmenter: Segmenter, raw: Corpus, caution: float = 0.0) -> Discoveries:
         self.report("looking for new words in the raw text")
-        found = discover(segmenter, raw, self.setting.threads)
+        found = discover(segmenter, raw, self.setting.threads, caution=caution)
         overruled = {*self.corrections.forbidden, *map("".join, self.corrections.fixes)}
         found = found.only(np.array([word not in overruled for word in found.words()], np.bool_))
         report_words(found.broken(), self.report)

@@ -70,11 +70,12 @@ class Discoveries:
 
 
 def discover(
-    segmenter: Segmenter, text: Corpus, threads: int = 1, is_wary: bool = True
+    segmenter: Segmenter, text: Corpus, threads: int = 1, is_wary: bool = True, caution: float = 0.0
 ) -> Discoveries:
     """`is_wary` asks more of a word the more the model is at home in the text.
 
     There it seldom misses a word, and most strings that hold together are phrases.
+    `caution` is taken off every score.
     """
     points = normalise(text.characters, hanlp_table())
     han, letters, digits = is_han(points), _between(points, "a", "z"), _between(points, "0", "9")
@@ -87,7 +88,7 @@ def discover(
 
     levels = repeats_of(points, text.starts, han | letters | digits)
     evidence = evidence_of(levels, outer_odds, inner_odds)
-    scores = _scores(evidence, len(points))
+    scores = _scores(evidence, len(points)) - caution
     if is_wary:
         scores += 2.25 * np.log(np.clip(doubt / _FOREIGN_DOUBT, 0.1, 1.2))
     bonuses = _bonuses(evidence, scores)
