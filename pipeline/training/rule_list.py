@@ -56,6 +56,7 @@ class RuleList:
     def __init__(self, table: CharTable | None, has_pairs: bool, known: str) -> None:
         """`known` are the Chinese characters that the model has keys for."""
         self._table = table
+        self._space = text_of(normalise(code_points(" "), table))  # & in HanLP's perceptrons
         self._links = self._spelled("".join(_LINKS) + _OPTIONAL_LINKS)
         self.forces: Forces = defaultdict(float)
         self._part_signs_and_spaces()
@@ -72,7 +73,7 @@ class RuleList:
         """What leaves the gap in a pair such as T恤, or the 0k of 60 km, to the model."""
         if pair[0].isdigit() and pair[1].isalpha() and (pair, 1) in self.forces:
             return {(pair, 1): 1 + _CODE_PUSH}
-        if (pair, 1) in self.forces:
+        if (pair, 1) in self.forces or self._space in pair:
             return {}
         push = self._push_in(pair)
         if pair[0] in self._links or pair[1] in self._links:
@@ -87,7 +88,7 @@ class RuleList:
         points = points[normalise(points, self._table) == points]
         kinds = kind.kinds_of_code_points()[points]
         self._push(text_of(points[np.isin(kinds, [kind.SIGN, kind.PICTOGRAPH, kind.CONTROL])]), 1)
-        self._push(text_of(points[kinds == kind.SPACE]), 3)  # more than a mark pulls
+        self._push(self._space + text_of(points[kinds == kind.SPACE]), 3)  # more than a mark pulls
         for mark in _MARKS + _ENDINGS + _JOINER:
             self.forces[mark, 0] = -2
         for ending in _ENDINGS:
@@ -155,7 +156,7 @@ class RuleList:
         """In either case and width, as far as the table keeps those apart."""
         text += text.upper()
         text += "".join(chr(ord(each) - ord("!") + ord("！")) for each in text if each.isascii())
-        return text_of(np.unique(normalise(code_points(text), self._table)))
+        return text_of(np.unique(normalise(code_points(text), self._table))).replace(self._space, "")
 
 
 def _of_kind(text: str, which: int) -> str:

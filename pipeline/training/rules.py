@@ -21,6 +21,8 @@ LEAST_MAX_SIZE = 2_000_000  # in a smaller export, they would crowd out what was
 # Java allows label orders that spell no words. This keeps a path from dodging a rule by one.
 _AGAINST_NO_WORDS = 6.0
 
+_LEAST_PULL_ON_A_LETTER = 1.0  # from a sign; such a pair is in many words, so it needs more
+
 # A noncharacter. Its key holds the rules' strength, alike for all labels, so that it survives any
 # format and any scaling, and changes no cut.
 _STAMP = "\ufdd0"
@@ -101,8 +103,9 @@ def _pulls(model: Model) -> tuple[Ids, Reals]:
 def _exemptions(rules: RuleList, pairs: Ids, pulls: Reals) -> Forces:
     """For what the model joins to a Chinese character or a letter, and for units that it cuts."""
     kinds = kind.kinds_of_code_points()[pairs]
-    is_of_a_word = np.isin(kinds, [kind.PLAIN, kind.LETTER]).any(axis=1)
-    is_joined = is_of_a_word & (kinds != kind.DIGIT).all(axis=1) & (pulls > LEAST_PULL)
+    is_chinese, is_letter = ((kinds == each).any(axis=1) for each in (kind.PLAIN, kind.LETTER))
+    least = np.select([is_chinese, is_letter], [LEAST_PULL, _LEAST_PULL_ON_A_LETTER], np.inf)
+    is_joined = (kinds != kind.DIGIT).all(axis=1) & (pulls > least)
     is_parted_unit = (kinds == [kind.DIGIT, kind.LETTER]).all(axis=1) & (pulls < -LEAST_PULL)
     exemptions = map(rules.exemption, map(text_of, pairs[is_joined | is_parted_unit]))
     return {place: force for each in exemptions for place, force in each.items()}
