@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -57,6 +57,12 @@ class TaggedCorpus:
         inside = [each for each in self.compounds if first <= each.first < stop]
         tags = self.tags.take(slice(first, stop))
         return TaggedCorpus(self.words.take(sentences), tags, _shifted(inside, -first))
+
+    def without_one_word_compounds(self) -> TaggedCorpus:
+        """No score counts those, and HanLP's reader takes one for two words."""
+        return replace(
+            self, compounds=[each for each in self.compounds if each.stop > each.first + 1]
+        )
 
     def lines(self) -> list[str]:
         """Each sentence in HanLP's form."""

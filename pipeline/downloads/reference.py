@@ -22,10 +22,15 @@ _MEND = (
 )
 
 
+def is_stored(name: str) -> bool:
+    record = read_record(data_folder() / "reference", [f"{name}.bin"])
+    return record is not None and name in record.get("models", SEGMENTERS)
+
+
 def stored_reference(name: str) -> Path:
     """One of the models, if it has been fetched. The pack is too large to fetch unasked."""
     folder = data_folder() / "reference"
-    if not read_record(folder, [f"{name}.bin"]):
+    if not is_stored(name):
         raise HancrfError(
             "HanLP's own model is not here; name a model, or fetch it with: hancrf data reference"
         )

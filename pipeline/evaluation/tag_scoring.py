@@ -112,7 +112,7 @@ def score_tagger(
     if isinstance(tagger, EntityRecognizer):
         types = set(tagger.types)
         wanted = (
-            each for each in gold.compounds if each.type in types and each.stop > each.first + 1
+            each for each in gold.without_one_word_compounds().compounds if each.type in types
         )
         return EntityScore.of(wanted, tagger.compounds(labels, gold.words.first_words()))
     is_right = StringIndex(Strings.of(tagger.model.labels)).find(gold.tags) == labels

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -59,8 +59,7 @@ def cross_check_tagger(
     words, tags = gold.words.words(), gold.tags.tolist()
     ranges = list(pairwise(gold.words.first_words().tolist()))
     sentences = [(words[first:stop], tags[first:stop]) for first, stop in ranges]
-    # HanLP's reader would count a compound of one word as two words.
-    gold = replace(gold, compounds=[each for each in gold.compounds if each.stop > each.first + 1])
+    gold = gold.without_one_word_compounds()
     with tempfile.TemporaryDirectory(prefix="hancrf-") as folder:
         (served,), title = _served([(path, tagger.model)], Path(folder))
         run = run_tagger(served, tagger.task.code, sentences, "\n".join(gold.lines()))

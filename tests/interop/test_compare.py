@@ -22,7 +22,7 @@ def compare(golden, tmp_path, monkeypatch):
     (tmp_path / "work").chmod(0o700)
     monkeypatch.chdir(tmp_path / "work")
     monkeypatch.setenv("HANCRF_DATA", str(tmp_path / "data"))
-    monkeypatch.setattr(agreement, "_SECONDS", 0.01)
+    monkeypatch.setattr(agreement, "SECONDS", 0.01)
 
     def run(line, status=0):
         result = CliRunner().invoke(app, ["compare", *line.split()], catch_exceptions=False)
