@@ -16,6 +16,7 @@ from hancrf.evaluation.scoring import score
 from hancrf.interop.bmes import LABELS
 from hancrf.interop.models import exported_size
 from hancrf.segmenting.segmenter import Segmenter
+from hancrf.segmenting.strength import unit_of
 from hancrf.training.adaptation import continuing_from
 from hancrf.training.corrections import Corrections
 from hancrf.training.fragment_weights import with_bonuses
@@ -126,7 +127,8 @@ class Course:
 
     def _finished(self, model: Model) -> Model:
         model = replace(model, char_table=self.setting.table)
-        return self.corrections.applied_to(with_rules(model) if self._takes_rules else model)
+        model = with_rules(model, self._unit) if self._takes_rules else model
+        return self.corrections.applied_to(model)
 
     def _finished_base(self) -> Model:
         """Five labels or more leave no room for the rules."""
@@ -135,7 +137,11 @@ class Course:
         lacks_rules = (
             self._takes_rules and not has_rules(model) and len(model.labels) <= len(LABELS)
         )
-        return with_rules(model) if lacks_rules else model
+        return with_rules(model, self._unit) if lacks_rules else model
+
+    @cached_property
+    def _unit(self) -> float:
+        return 1.0 if self.base is None else unit_of(Segmenter(self.base).cutter.tables)
 
     @cached_property
     def _takes_rules(self) -> bool:

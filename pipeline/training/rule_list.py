@@ -73,7 +73,7 @@ class RuleList:
         """What leaves the gap in a pair such as T恤, or the 0k of 60 km, to the model."""
         if pair[0].isdigit() and pair[1].isalpha() and (pair, 1) in self.forces:
             return {(pair, 1): 1 + _CODE_PUSH}
-        if (pair, 1) in self.forces or self._space in pair:
+        if (pair, 1) in self.forces or self._space in pair or " " in pair:
             return {}
         push = self._push_in(pair)
         if pair[0] in self._links or pair[1] in self._links:
@@ -85,7 +85,7 @@ class RuleList:
     def _part_signs_and_spaces(self) -> None:
         points = np.concatenate([np.arange(*block) for block in _SIGN_BLOCKS])
         points = np.setdiff1d(points, [*UNWRITABLE, *map(ord, _DOTS_IN_NAMES)]).astype(np.int32)
-        points = points[normalise(points, self._table) == points]
+        points = np.unique(normalise(points, self._table))
         kinds = kind.kinds_of_code_points()[points]
         self._push(text_of(points[np.isin(kinds, [kind.SIGN, kind.PICTOGRAPH, kind.CONTROL])]), 1)
         self._push(self._space + text_of(points[kinds == kind.SPACE]), 3)  # more than a mark pulls
@@ -156,7 +156,9 @@ class RuleList:
         """In either case and width, as far as the table keeps those apart."""
         text += text.upper()
         text += "".join(chr(ord(each) - ord("!") + ord("！")) for each in text if each.isascii())
-        return text_of(np.unique(normalise(code_points(text), self._table))).replace(self._space, "")
+        return text_of(np.unique(normalise(code_points(text), self._table))).replace(
+            self._space, ""
+        )
 
 
 def _of_kind(text: str, which: int) -> str:

@@ -39,18 +39,18 @@ _PLACES = {
 }
 
 
-def with_rules(model: Model) -> Model:
+def with_rules(model: Model, unit: float = 1.0) -> Model:
     """The model with the rules, once, as far as its templates allow. Give it its table first.
 
     A pair that the model has learnt otherwise, as in T恤, is exempt. That is read from the
-    weights, so no corpus is needed.
+    weights, so no corpus is needed. `unit` is more than 1 for an overly sure model: see `unit_of`.
     """
     model = without_rules(as_bmes(model).in_label_order(LABELS))
     if _CENTRE not in _templates(model) or not _bare_matrices(model):
         return model
     rules = _rules_for(model)
     exempt = _exemptions(rules, *_pulls(model))
-    return _plus_forces(_plus_rules(model, rules, STRENGTH), exempt, STRENGTH)
+    return _plus_forces(_plus_rules(model, rules, unit * STRENGTH), exempt, unit * STRENGTH)
 
 
 def without_rules(model: Model) -> Model:

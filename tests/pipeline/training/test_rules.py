@@ -98,6 +98,13 @@ def test_a_continued_model_can_learn_a_join_against_them(trained, preset):
         assert "B超" in again.segment("去做B超吧", exact)
 
 
+def test_they_outweigh_a_perceptron_that_is_continued(golden):
+    base = golden / "segmentation" / "hanlp-perceptron.bin"
+    segmenter = hancrf.train([["绿茶", "很", "香"]], init=base)
+    words = segmenter.segment("很好。现在check in\u3000该走了。我来", exact=True)
+    assert {"check", " ", "in", "\u3000"} <= set(words) and words.count("。") == 2
+
+
 def test_which_models_get_them(text, golden):
     foreign, lines = golden / "segmentation" / "hanlp-crf.bin", []
     assert has_rules(hancrf.train(text, init=foreign).model)
