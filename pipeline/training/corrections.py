@@ -70,12 +70,15 @@ class Corrections:
             without = segmenter.with_dictionary([], forbid=self.forbidden)
             for words in without.segment_batch(self.forbidden, exact=True):
                 yield tuple(words), 0.0, _FIX_LEAD * unit, False
+        # A fix of one longer word is no weaker than that word as an entry.
+        alone = [cut[0] for cut in self.fixes if len(cut) == 1 and len(cut[0]) > 2]
+        as_entry = {cut: bonus for cut, bonus, *_ in _entry_demands(segmenter, alone, unit)}
         familiar = _are_familiar_pairs(segmenter.model, self.fixes, unit)
         for cut, is_familiar in zip(self.fixes, familiar, strict=True):
             if is_familiar:
                 yield cut, _FAMILIAR_BONUS * unit, _FAMILIAR_LEAD * unit, True
             else:
-                yield cut, _FIX_BONUS * unit, _FIX_LEAD * unit, False
+                yield cut, max(_FIX_BONUS * unit, as_entry.get(cut, 0)), _FIX_LEAD * unit, False
 
     def review(self, segmenter: Segmenter, report: Report) -> None:
         """Say how many hold when each is cut alone, and list those that do not."""
