@@ -3,11 +3,9 @@
 import numpy as np
 
 from hancrf.crf.model import Model
-from hancrf.crf.recurrences import viterbi
-from hancrf.crf.support.arrays import Bytes, Ids, Offsets, Weights, offsets_of
+from hancrf.crf.support.arrays import Bytes, Ids, Offsets, Reals, Weights, offsets_of
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.jit import kernel, subroutine
-from hancrf.crf.support.simd import Width, filled, load, store, width_of
 from hancrf.crf.support.strings import StringIndex, Strings
 from hancrf.crf.template import EDGE_NAMES, MAX_REACH, Template
 from hancrf.tagging.cells import copy_string
@@ -31,12 +29,14 @@ class Decoder:
 
     def __init__(self, model: Model, columns: int) -> None:
         check_transitions(model.templates)
-        self._columns, self._width = columns, width_of(len(model.labels))
+        self._columns = columns
         self._index, self._weights = StringIndex(model.state_keys), model.state_weights
         constants = Strings.of(template.text for template in model.transition_templates)
         found = StringIndex(model.transition_keys).find(constants)
         matrices = model.transition_weights[found[found >= 0]]
-        self._edges = matrices.sum(axis=0, dtype=np.float64, keepdims=True)
+        self._edges = matrices.sum(axis=0, dtype=np.float64)
+        # [leader, i]: the most that a step from i can score above the same step from the leader.
+        self._gains = np.array([(self._edges - own).max(axis=1) for own in self._edges])
         # A template is a run of steps: a literal, then a cell, which the last step lacks.
         templates = model.state_templates
         self._texts = Strings.of(
@@ -58,7 +58,7 @@ class Decoder:
             tokens = cells.data, cells.offsets, self._columns, starts
             keys = Strings(*_spell_keys(*plan, *tokens, first, len(own)))
             own.ravel()[:] = self._index.find(keys)
-        return _best_labels(rows, starts, self._weights, self._edges, self._width)
+        return _best_labels(rows, starts, self._weights, self._edges, self._gains)
 
 
 @subroutine
@@ -108,22 +108,55 @@ def _spell_keys(
 
 
 @kernel
-def _best_labels(
-    rows: Ids, starts: Offsets, weights: Weights, edges: Weights, width: Width
-) -> Bytes:
-    longest = 0
+def _best_labels(rows: Ids, starts: Offsets, weights: Weights, edges: Reals, gains: Reals) -> Bytes:
+    longest, count = 0, len(edges)
     for sentence in range(len(starts) - 1):
         longest = max(longest, starts[sentence + 1] - starts[sentence])
-    scores, back = np.empty((longest, len(width))), np.empty((longest, len(width)), np.uint8)
-    labels = np.empty(len(rows), np.uint8)
+    best, labels = np.empty((longest, count)), np.empty(len(rows), np.uint8)
+    arriving = np.empty(count)
     for sentence in range(len(starts) - 1):
         start, length = starts[sentence], starts[sentence + 1] - starts[sentence]
+        # All scores first, so that their cache misses overlap.
         for t in range(length):
-            summed = filled(scores, 0, width)
-            for template in range(rows.shape[1]):
-                if rows[start + t, template] >= 0:
-                    summed = summed + load(weights, rows[start + t, template], width)
-            store(scores, t, summed)
+            for j in range(count):
+                best[t, j] = 0.0
+            for row in rows[start + t]:
+                for j in range(count if row >= 0 else 0):
+                    best[t, j] += weights[row, j]
         if length:
-            viterbi(scores[:length], edges, scores, back, labels[start:], width)
+            _best_path(best[:length], edges, gains, arriving, labels[start:])
     return labels
+
+
+@subroutine
+def _best_path(best: Reals, edges: Reals, gains: Reals, arriving: Reals, path: Bytes) -> None:
+    """Viterbi for many labels: it skips each that trails the leader by more than a step can gain.
+
+    `best` comes with the scores. The lower label wins a tie, as in HanLP.
+    """
+    length, count = best.shape
+    for t in range(1, length):
+        before = best[t - 1]
+        leader = _highest(before)
+        for j in range(count):
+            arriving[j] = before[leader] + edges[leader, j]
+        for i in range(count):
+            if before[i] + gains[leader, i] > before[leader]:
+                for j in range(count):
+                    arriving[j] = max(arriving[j], before[i] + edges[i, j])
+        for j in range(count):
+            best[t, j] += arriving[j]
+    path[length - 1] = _highest(best[length - 1])
+    for t in range(length - 1, 0, -1):
+        for i in range(count):
+            arriving[i] = best[t - 1, i] + edges[i, path[t]]
+        path[t - 1] = _highest(arriving)
+
+
+@subroutine
+def _highest(values: Reals) -> int:
+    found, top = 0, values[0]
+    for index in range(1, len(values)):
+        if values[index] > top:
+            found, top = index, values[index]
+    return found
