@@ -136,7 +136,9 @@ def is_segmenter(model: Model) -> bool:
     return _why_no_segmenter(model) is None
 
 
-def check_segmenter(model: Model, advice: str = "use `hancrf crf_test` to tag with it") -> None:
+def check_segmenter(
+    model: Model, advice: str = "use `hancrf crf_test` or `hancrf analyze` to tag with it"
+) -> None:
     if reason := _why_no_segmenter(model):
         raise HancrfError(f"{reason}; {advice}")
 

@@ -60,12 +60,14 @@ def inspect(
     """Show what a model is, how it was trained and which formats it can be exported to."""
     from hancrf.interop.models import export_obstacles, read_opened
     from hancrf.interop.recognition import FORMAT_NAMES, open_model
+    from hancrf.interop.tasks import task_of
 
     with open_model(model) as file:
         read, size = read_opened(file, char_table, encoding), file.plain.stat().st_size
     facts = [
         ["file", f"{file.path}, {size:,} bytes"],
         ["format", FORMAT_NAMES[file.format]],
+        ["task", task_of(read).name],
         ["labels", " ".join(read.labels)],
         ["columns", str(read.columns)],
         ["keys", f"{len(read.state_keys) + len(read.transition_keys):,}"],

@@ -32,8 +32,10 @@ _LINE_ID = re.compile(r"[0-9](?<!\S[0-9])[0-9]{7}-[0-9]{2}-[0-9]{3}-[0-9]{3}(?:/
 _PINYIN_NOTE = re.compile(r"\{(?<=[^\s!-~]\{) *(?:[a-zü:]{1,7}[0-5]){1,20} *\}")
 # [中央/n 电台/n]nt, or ]/nt. Repeats are bounded so that a stray bracket costs little.
 _COMPOUND = re.compile(
-    rf"\[(?<!\S\[)((?:\S+/{_TAG}[^\S\n]+){{0,40}}?\S+?/{_TAG})\]/?([A-Za-z]*)(?![^\s\]])"
+    r"\[(?<!\S\[)(?![^\s/]{0,20}\])"  # not a word such as [微笑]
+    rf"((?:\S+/{_TAG}[^\S\n]+){{0,40}}?\S+?/{_TAG})\]/?([A-Za-z][A-Za-z0-9]*|)(?![^\s\]])"
 )
+_STRAY_BRACKET = re.compile(rf"\[(?<!\S\[)[^\s\]/]+/{_TAG}(?!\S)|\S/{_TAG}\]")
 _TAGGED_RUN = re.compile(rf"/{_TAG}(?:[^\S\n]+\S*[^\s!-~]/{_TAG}){{2}}(?!\S)")
 _WORD_AND_SLASH = re.compile(r"(?<!\S)(\S+?)[^\S\n]*/(?!\S)")
 
@@ -105,6 +107,10 @@ def read_with_tags(text: str, name: str) -> TaggedCorpus:
         raise HancrfError(f"{name} holds U+FDD0 or U+FDD1, which are not characters; remove them")
     # Brackets become tokens of their own, with the compound's type as their tag.
     marked = _unwrapped(marked, lambda it: f"{_OPENS}/x {it[1]} {_CLOSES}/{it[2] or _UNTYPED}")
+    if stray := ("[" in marked or "]" in marked) and _STRAY_BRACKET.search(marked):
+        number = marked.count("\n", 0, stray.start()) + 1
+        mend = "write a compound as in [中央/n 电台/n]/nt, with at most 41 words"
+        raise bad_line(name, text, number, "a bracket makes no compound", mend)
     tokens = Corpus.of_spaced_text(marked)
     assert tokens.line_numbers is not None
     separators, stops = _tags_of(tokens, separator)

@@ -1,10 +1,15 @@
 """Taggers in every format, and in real HanLP."""
 
 import itertools
+import os
+import re
+import shutil
+import subprocess
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from real_crfpp import crfpp_command
 
 import hancrf
 from hancrf.corpora.reading import read_tagged_corpus
@@ -141,3 +146,36 @@ def test_compare_shows_a_difference(real_hanlp, toy_models, toy_tagged, run, tmp
     )
     printed = run("compare", "-m", tmp_path / "pos.txt", toy_tagged, status=1).stdout
     assert "Lines alike: 0 of 20" in printed and "hancrf: 中央/n 电台/n" in printed
+
+
+def test_the_documented_program_serves_three_files(
+    real_hanlp, need, toy_models, checkout, tmp_path
+):
+    need(shutil.which("javac"), "javac is absent")
+    page = (checkout / "docs" / "tagging.md").read_text("utf-8")
+    settings, source = re.findall(r"```(?:properties|java)\n(.*?)```", page, re.DOTALL)
+    if real_hanlp.root:  # a release, as the page describes
+        settings = f"root={tmp_path}\n" + settings.split("\n", 1)[1]
+        (tmp_path / "data").symlink_to(real_hanlp.root / "data")
+    (tmp_path / "hanlp.properties").write_text(settings, "utf-8")
+    (tmp_path / "Analyze.java").write_text(source, "utf-8")
+    for path in toy_models:
+        write_model(read_model(path), tmp_path / "models" / f"{path.stem}.txt.bin")
+    texts = ["中央电台说北京很好", "", "綠茶研究中心， ＡＢ很香"]
+    classes = ["-cp", f"{real_hanlp.jar}{os.pathsep}."]
+    subprocess.run(["javac", *classes, "Analyze.java"], cwd=tmp_path, check=True)
+    printed = subprocess.check_output(
+        ["java", *classes, "Analyze"], cwd=tmp_path, input="\n".join(texts), encoding="utf-8"
+    )
+    analyses = hancrf.Analyzer(*toy_models).analyze_batch(texts, exact=True)
+    assert printed.splitlines() == list(map(str, analyses))
+
+
+def test_real_crfpp_reads_an_export(real_crfpp, toy_models, tmp_path):
+    recognizer = hancrf.EntityRecognizer.load(toy_models[2])
+    words, tags = ["绿茶", "研究", "中心", "好"], ["n", "v", "n", "a"]
+    (tmp_path / "rows").write_text("".join(map("{}\t{}\n".format, words, tags)), "utf-8")
+    recognizer.save(tmp_path / "model", "crfpp")
+    command = crfpp_command("crf_test", "-m", tmp_path / "model", tmp_path / "rows")
+    labels = subprocess.check_output(command, encoding="utf-8").split()[2::3]
+    assert labels == recognizer.recognize(words, tags) == ["B-nt", "M-nt", "E-nt", "O"]

@@ -37,6 +37,7 @@ def file(tmp_path):
         ("\n".join(MARKED), MARKED),
         ("\ufeff19980101-01-001-001/m  [中央/n  电台/n]nt  说{shuo1}/v\r\n\r\n" + PLAIN[1], MARKED),
         ("[[中央/n]ns 电台/n]nt 说/v\n[𠮷/nr 喝/v] 1/2/m 杯/q", MARKED),
+        ("[/w 茶/n ]/w [笑]/x [绿/a 茶/n]/n2", ["[/w 茶/n ]/w [笑]/x [绿/a 茶/n]/n2"]),
         ("中央_n 电台_n 说_v\n𠮷_nr 喝_v 1/2_m 杯_q", PLAIN),
         ("中央(n) 电台(n) 说(v)[+nom]\n𠮷(nr) 喝(v) 1/2(m) 杯(q)", PLAIN),
         ("中央\tn\n电台\tn\n说\tv\n\n𠮷\tnr\n喝\tv\n1/2\tm\n杯\tq\n", PLAIN),
@@ -64,6 +65,8 @@ def test_compounds_keep_their_places_across_files_and_slices(file):
         ("绿茶 很 香\n", "no tags"),
         (f"{MARKED[0]}\n\n绿茶/n 很 香/a\n", "line 3: '很' has no tag"),
         (conllu("_", "_"), "line 3: a word with no tag"),
+        (f"{MARKED[0]}\n[中央/n 电台/n 说/v", "line 2: a bracket makes no compound"),
+        (f"{MARKED[0]}\n中央/n 电台/n]/nt 说/v", "line 2: a bracket makes no compound"),
         ("\n", "empty"),
     ],
 )
