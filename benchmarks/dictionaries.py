@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from itertools import accumulate, pairwise
 from pathlib import Path
+from statistics import mean
 from typing import NamedTuple
 
 from timing import hancrf_command, process_cost
@@ -22,7 +23,7 @@ from hancrf.downloads.catalogue import prepare
 from hancrf.evaluation.scoring import score
 from hancrf.interop.java.bridge import run_hanlp
 
-FIXES = 200
+FIXES, DRAWS = 200, 5
 JAVA_TURNS = 4
 
 Rows = Iterator[list[str]]
@@ -122,27 +123,35 @@ def wrong_cuts(gold: Corpus, cuts: Cuts, neighbours: int) -> Iterator[WrongCut]:
 
 
 def fixes(setup: Setup) -> Rows:
-    """The fixes come from the gold's first half, and the second is the other text."""
+    """Means of several draws from the gold's first half. Its second is the other text."""
     yield [f"{FIXES} fixes, in HanLP", "Hold alone", "In their sentences", "Other F1", "Command"]
-    half, texts = len(setup.gold) // 2, setup.gold.texts()
-    seen, other = setup.gold.take(slice(half)), setup.gold.take(slice(half, None))
-    before = in_java(setup, setup.base, texts)
-    base, listed, fixed = (setup.folder / name for name in ("base", "fixes.txt", "fixed"))
-    setup.base.save(base)
+    half = len(setup.gold) // 2
+    before = in_java(setup, setup.base, setup.gold.texts())
+    setup.base.save(setup.folder / "base")
     for name, neighbours in (("With a word on each side", 1), ("Only the wrong words", 0)):
-        chosen = random.Random(0).sample(list(wrong_cuts(seen, before[:half], neighbours)), FIXES)
-        listed.write_text("".join(" ".join(fix.words) + "\n" for fix in chosen), "utf-8")
-        command = hancrf_command("train", "--init", base, "--fix", listed, "-o", fixed)
-        seconds = process_cost(command, runs=2).seconds
-        fragments = ["".join(fix.words) for fix in chosen]
-        cuts = in_java(setup, hancrf.load(fixed), texts + fragments)
-        alone = sum(cut == fix.words for cut, fix in zip(cuts[len(texts) :], chosen, strict=True))
-        in_place = sum(
-            set(spans_of(fix.words, fix.start)) <= set(spans_of(cuts[fix.sentence]))
-            for fix in chosen
-        )
-        change = f1(other, cuts[half : len(texts)]) - f1(other, before[half:])
-        yield [name, str(alone), str(in_place), f"{change:+.2f}", f"{seconds:.1f} s"]
+        wrong = list(wrong_cuts(setup.gold.take(slice(half)), before[:half], neighbours))
+        draws = [random.Random(seed).sample(wrong, FIXES) for seed in range(DRAWS)]
+        results = [after_fixing(setup, chosen, before, half) for chosen in draws]
+        alone, in_place, changes, seconds = zip(*results, strict=True)
+        change = f"{mean(changes):+.2f}, at worst {min(changes):+.2f}"
+        yield [name, f"{mean(alone):.1%}", f"{mean(in_place):.1%}", change, f"{min(seconds):.1f} s"]
+
+
+def after_fixing(
+    setup: Setup, chosen: list[WrongCut], before: Cuts, half: int
+) -> tuple[float, float, float, float]:
+    """The shares that hold alone and in place, the change in F1, and the command's seconds."""
+    base, listed, fixed = (setup.folder / name for name in ("base", "fixes.txt", "fixed"))
+    listed.write_text("".join(" ".join(fix.words) + "\n" for fix in chosen), "utf-8")
+    cost = process_cost(hancrf_command("train", "--init", base, "--fix", listed, "-o", fixed))
+    texts, other = setup.gold.texts(), setup.gold.take(slice(half, None))
+    cuts = in_java(setup, hancrf.load(fixed), texts + ["".join(fix.words) for fix in chosen])
+    alone = mean(cut == fix.words for cut, fix in zip(cuts[len(texts) :], chosen, strict=True))
+    in_place = mean(
+        set(spans_of(fix.words, fix.start)) <= set(spans_of(cuts[fix.sentence])) for fix in chosen
+    )
+    change = f1(other, cuts[half : len(texts)]) - f1(other, before[half:])
+    return alone, in_place, change, cost.seconds
 
 
 def setup_of(name: str, folder: Path) -> Setup:
