@@ -84,7 +84,7 @@ def test_executors_cut_as_one_process_does_with_no_shared_file(
 
 
 def test_exact_and_dictionaries_travel_too(frame, segment_udf, segmenter):
-    with_entry = segmenter.with_dictionary(["茶叶"])
+    with_entry = segmenter.with_dictionary(["茶叶"], force=True)
     assert alone(with_entry) != alone(segmenter) != alone(segmenter, exact=True)
     assert collected(frame, segment_udf(with_entry)(frame.text)) == alone(with_entry)
     assert collected(frame, segment_udf(segmenter, True)("text")) == alone(segmenter, True)
