@@ -15,7 +15,7 @@ from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.strings import Strings
 from hancrf.crf.support.threads import map_in_order, thread_count
 from hancrf.interop.files import PathLike
-from hancrf.interop.hanlp.char_table import normalise, served_tables
+from hancrf.interop.hanlp.char_table import served_tables
 from hancrf.segmenting.cutter import batches_of
 from hancrf.segmenting.segmenter import Segmenter, load
 from hancrf.segmenting.texts import NotText, check_collection, check_text
@@ -131,9 +131,8 @@ class Analyzer:
             return list(map(Analysis, texts, cuts))
         words, firsts = list(chain(*cuts)), [0, *accumulate(map(len, cuts))]
         starts, ranges = np.array(firsts), list(pairwise(firsts))
-        points = normalise(code_points("".join(words)), self.char_table)
         bounds = np.fromiter(accumulate(map(len, words), initial=0), np.int64, len(words) + 1)
-        cells = word_cells(points, bounds)
+        cells = word_cells(code_points("".join(words)), bounds, self.char_table)
         tag_ids = self.pos.decoder.best_labels(cells, starts)
         names = self.pos.label_names(tag_ids)
         tags = [names[first:stop] for first, stop in ranges]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hancrf.crf.model import CharTable
 from hancrf.crf.support.arrays import Bytes, Ids, Offsets
 from hancrf.crf.support.jit import kernel, subroutine
 from hancrf.crf.support.strings import Strings
@@ -10,16 +11,17 @@ from hancrf.segmenting.words import write_utf8
 _AFFIXES = 4
 _AFFIX_BYTES = 18  # at most: six units of three bytes
 _BEYOND_BMP = 0x10000
+_NO_TABLE = np.empty(0, np.uint16)
 _NO_PAIR, _HALF = map(ord, "_?")
 
 
-def word_cells(points: Ids, bounds: Offsets) -> Strings:
+def word_cells(points: Ids, bounds: Offsets, table: CharTable = _NO_TABLE) -> Strings:
     """Each word, its first character, first two, last character and last two. None is empty.
 
-    Word i is points[bounds[i]:bounds[i + 1]]. Java counts in UTF-16 units, and looks half a
-    surrogate pair up as `?`.
+    Word i is points[bounds[i]:bounds[i + 1]], normalised by the table. Java counts in UTF-16
+    units, and looks half a surrogate pair up as `?`.
     """
-    return Strings(*_word_cells(points, bounds))
+    return Strings(*_word_cells(points, bounds, table))
 
 
 def entity_cells(cells: Strings, tags: Strings, tag_ids: Ids) -> Strings:
@@ -38,8 +40,10 @@ def _write_unit(point: int, data: Bytes, at: int) -> int:
 
 
 @kernel
-def _word_cells(points: Ids, bounds: Offsets) -> tuple[Bytes, Offsets]:
-    count = len(bounds) - 1
+def _word_cells(written: Ids, bounds: Offsets, table: CharTable) -> tuple[Bytes, Offsets]:
+    count, points = len(bounds) - 1, np.empty_like(written)
+    for at, point in enumerate(written):
+        points[at] = table[point] if point < len(table) else point
     data = np.empty(4 * len(points) + _AFFIX_BYTES * count, np.uint8)
     offsets = np.zeros((1 + _AFFIXES) * count + 1, np.int64)
     at, cell = 0, 1
@@ -74,15 +78,15 @@ def _entity_cells(
     data, offsets = np.empty(size, np.uint8), np.zeros(2 * len(ids) + 1, np.int64)
     at = 0
     for index, tag in enumerate(ids):
-        at = copy_string(words, word_offsets, index * (1 + _AFFIXES), data, at)
+        at = _copy_string(words, word_offsets, index * (1 + _AFFIXES), data, at)
         offsets[2 * index + 1] = at
-        at = copy_string(tags, tag_offsets, tag, data, at)
+        at = _copy_string(tags, tag_offsets, tag, data, at)
         offsets[2 * index + 2] = at
     return data[:at], offsets
 
 
 @subroutine
-def copy_string(data: Bytes, offsets: Offsets, index: int, out: Bytes, at: int) -> int:
+def _copy_string(data: Bytes, offsets: Offsets, index: int, out: Bytes, at: int) -> int:
     for byte in range(offsets[index], offsets[index + 1]):
         out[at] = data[byte]
         at += 1

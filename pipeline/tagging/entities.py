@@ -45,11 +45,9 @@ class CompoundReader:
 
     def compounds(self, labels: Bytes, starts: Offsets) -> list[Compound]:
         """Those of several words, in sentences that start at these words."""
-        joins = np.zeros(len(labels) + 1, np.bool_)
-        joins[:-1] = self._joins.take(labels)
-        joins[starts] = False
+        joining, firsts = self._joins.take(labels).nonzero()[0].tolist(), set(starts.tolist())
         found: list[Compound] = []
-        for at in joins.nonzero()[0].tolist():
+        for at in (at for at in joining if at not in firsts):
             first = found.pop().first if found and found[-1].stop == at else at - 1
             found.append(Compound(first, at + 1, self._types[labels[at]]))
         return found

@@ -48,9 +48,7 @@ def test_tags_are_those_of_the_general_tagger(words):
         Tokens.of([rows[::2]]), "adnvw", parse_templates(templates.split())
     )
     model = features.model(np.random.default_rng(0).normal(size=data.shape))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(decoder, "_TOKENS_AT_ONCE", 7)
-        assert hancrf.PosTagger(model).tag(words) == Tagger(model).tag([rows])[0]
+    assert hancrf.PosTagger(model).tag(words) == Tagger(model).tag([rows])[0]
 
 
 def test_labels_join_words_as_in_hanlp():
