@@ -4,6 +4,7 @@ import codecs
 import errno
 import gzip
 import io
+import itertools
 import os
 import shutil
 import stat
@@ -112,6 +113,13 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
         if error.errno in _NO_ROOM and error.filename is None:
             error.filename = _output_name(path)
         raise
+
+
+def unused_name(path: PathLike, mark: str, suffix: str = "") -> Path:
+    """PATH.mark, or PATH.mark-2 and so on, for a rescued model, which must replace nothing."""
+    marks = (f"{mark}-{number}" if number > 1 else mark for number in itertools.count(1))
+    names = (Path(f"{os.fspath(path)}.{each}{suffix}") for each in marks)
+    return next(name for name in names if not name.exists())
 
 
 def _open_output(path: PathLike) -> AbstractContextManager[BinaryIO]:

@@ -50,7 +50,7 @@ def crf_learn(
     from hancrf.interop.crfpp import binary_model as crfpp_binary
     from hancrf.interop.crfpp import text_model as crfpp_text
     from hancrf.interop.crfpp.crf_learn import Settings, learn
-    from hancrf.interop.files import check_output
+    from hancrf.interop.files import check_output, unused_name
     from hancrf.interop.models import read_model, refresh_hanlp_cache, write_model, write_together
     from hancrf.interop.recognition import locate
 
@@ -65,7 +65,7 @@ def crf_learn(
         check_output(f"{output}.txt", *inputs)
     settings = Settings(maxiter, freq, eta, cost, thread, shrinking_size, algorithm)
     model, finished = learn(inputs[0], inputs[1], settings, partial(print, flush=True), encoding)
-    output = output if finished else Path(f"{output}.interrupted")
+    output = output if finished else unused_name(output, "interrupted")
     text = {Path(f"{output}.txt"): crfpp_text.encode(model)} if textmodel else {}
     write_together({output: crfpp_binary.encode(model), **text})
     for path in text:

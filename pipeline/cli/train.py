@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -93,6 +92,7 @@ def train(
 ) -> None:
     """Learn a segmenter from segmented text, raw text or corrections; or a tagger."""
     from hancrf.downloads.catalogue import prepare
+    from hancrf.interop.files import unused_name
     from hancrf.interop.models import check_model_output
     from hancrf.interop.recognition import bin_beside
     from hancrf.segmenting.segmenter import load
@@ -140,22 +140,19 @@ def train(
                 progress=progress,
             )
     except trainer.Interrupted as interruption:
-        segmenter, output = interruption.segmenter, _unused_name(output, "interrupted")
+        segmenter, output = (
+            interruption.segmenter,
+            unused_name(output.with_suffix(""), "interrupted", output.suffix),
+        )
         status = _STATUS_AFTER_CTRL_C
     try:
         segmenter.save(output)
     except HancrfError as error:  # a format that cannot hold the model must not lose it
-        kept = _unused_name(output.with_suffix(".hancrf"), "unexported")
+        kept = unused_name(output.with_suffix(""), "unexported", ".hancrf")
         segmenter.save(kept)
         raise HancrfError(f"{error}; the model is kept as {kept}") from None
     say(f"wrote {output} ({len(segmenter.model.state_keys):,} keys)")
     raise typer.Exit(status)
-
-
-def _unused_name(output: Path, mark: str) -> Path:
-    marks = (f"{mark}-{number}" if number > 1 else mark for number in count(1))
-    names = (output.with_name(f"{output.stem}.{each}{output.suffix}") for each in marks)
-    return next(name for name in names if not name.exists())
 
 
 @contextmanager

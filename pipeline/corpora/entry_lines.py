@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from hancrf.corpora.lines import is_most
-from hancrf.corpora.tables import unquoted
+from hancrf.corpora.line_samples import is_most
+from hancrf.corpora.spreadsheets import unquoted
 
 NUMBER = r"[-+]?[0-9０-９]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+|%)?"
 # Tags in common use. Only these are told from the last word of a Latin phrase.

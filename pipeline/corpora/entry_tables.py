@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from hancrf.corpora.entry_lines import KNOWN_TAG, NUMBER, PINYIN, LineParser, WordList
-from hancrf.corpora.lines import is_most
-from hancrf.corpora.tables import HEADER_ROWS, loose_cells, rows_of
+from hancrf.corpora.line_samples import is_most
+from hancrf.corpora.spreadsheets import HEADER_ROWS, loose_cells, rows_of
 
 _WORD_COLUMN = re.compile(
     r"(?i)#? ?(?:words?|terms?|entry|keywords?|phrase|token|name"

@@ -12,7 +12,7 @@ from collections.abc import Callable
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.corpora.lines import sample_lines
+from hancrf.corpora.line_samples import sample_lines
 from hancrf.crf.support.arrays import text_of
 
 Sample = dict[int, list[str]]  # the words of some sentences, by index

@@ -9,7 +9,7 @@ import numpy as np
 
 from hancrf.corpora import records, tagged, token_rows
 from hancrf.corpora.corpus import Corpus
-from hancrf.corpora.lines import bad_line, line_of, sample_lines, shown
+from hancrf.corpora.line_samples import bad_line, line_of, sample_lines, shown
 from hancrf.corpora.plausibility import find_markup, is_segmented
 from hancrf.corpora.tagged_corpus import TaggedCorpus
 from hancrf.crf.support.errors import HancrfError

@@ -5,8 +5,8 @@ import re
 from typing import NamedTuple
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.corpora.lines import bad_line
-from hancrf.corpora.tables import HEADER_ROWS, loose_cells, rows_of
+from hancrf.corpora.line_samples import bad_line
+from hancrf.corpora.spreadsheets import HEADER_ROWS, loose_cells, rows_of
 from hancrf.crf.support.errors import HancrfError
 
 _JSON = re.compile(r'\s*(?:(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[+"[^"\s]+"[,\]])')

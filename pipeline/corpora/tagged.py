@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus, positions_in
-from hancrf.corpora.labels import LABEL, NO_LABEL, letters_of, word_beginnings
-from hancrf.corpora.lines import bad_line, is_most, sample_lines
+from hancrf.corpora.label_spellings import LABEL, NO_LABEL, letters_of, word_beginnings
+from hancrf.corpora.line_samples import bad_line, is_most, sample_lines
 from hancrf.corpora.tagged_corpus import Compound, TaggedCorpus
 from hancrf.corpora.token_rows import refuse_spans
 from hancrf.crf.support.arrays import Offsets, offsets_of, text_of

@@ -6,8 +6,8 @@ from collections import Counter
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus, positions_in
-from hancrf.corpora.labels import LABEL, NO_LABEL, SPAN_LABEL, letters_of, word_beginnings
-from hancrf.corpora.lines import bad_line, is_most, line_of, sample_lines
+from hancrf.corpora.label_spellings import LABEL, NO_LABEL, SPAN_LABEL, letters_of, word_beginnings
+from hancrf.corpora.line_samples import bad_line, is_most, line_of, sample_lines
 from hancrf.corpora.tagged_corpus import Compound, TaggedCorpus
 from hancrf.crf.support.arrays import Flags, Offsets, offsets_of, text_of
 from hancrf.crf.support.errors import HancrfError

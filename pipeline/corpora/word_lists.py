@@ -4,7 +4,7 @@ import re
 
 from hancrf.corpora.entry_lines import WordList, read_lines
 from hancrf.corpora.entry_tables import find_table, read_table
-from hancrf.corpora.lines import bad_line, is_most, sample_lines
+from hancrf.corpora.line_samples import bad_line, is_most, sample_lines
 from hancrf.corpora.reading import Report
 from hancrf.corpora.records import is_json
 from hancrf.crf.support.errors import HancrfError

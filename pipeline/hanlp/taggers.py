@@ -18,7 +18,7 @@ from hancrf.crf.model import Model
 from hancrf.crf.support.errors import HancrfError
 from hancrf.downloads.reference import stored_reference
 from hancrf.interop.crfpp.crf_learn import Settings, learn
-from hancrf.interop.files import PathLike, atomic_write, check_output
+from hancrf.interop.files import PathLike, atomic_write, check_output, unused_name
 from hancrf.interop.hanlp.char_table import hanlp_table, normalise
 from hancrf.interop.models import read_model, write_as_hanlp_trains
 from hancrf.interop.recognition import naming
@@ -27,7 +27,7 @@ from hancrf.segmenting.segmenter import Segmenter
 from hancrf.tagging.cells import word_cells
 from hancrf.tagging.entities import HANLP_TYPES, label_words, labels_for
 from hancrf.tagging.taggers import EntityRecognizer, PosTagger
-from hancrf.training.trainer import train
+from hancrf.training.trainer import Interrupted, train
 
 Own = TypeVar("Own")
 
@@ -58,12 +58,15 @@ class _CRFTagger(ABC, Generic[Own]):
         for output in (path, f"{path}.txt"):
             check_output(output, *inputs)
         if len(arguments) == 2:
-            model = self._train_classic(inputs[0])
+            try:
+                model, finished = self._train_classic(inputs[0]), True
+            except Interrupted as interruption:
+                model, finished = interruption.tagger.model, False
         else:
             model, finished = self._learn(inputs, Settings(*arguments[-7:]))
-            if not finished:
-                write_as_hanlp_trains(model, f"{path}.interrupted")
-                raise KeyboardInterrupt
+        if not finished:
+            write_as_hanlp_trains(model, unused_name(path, "interrupted"))
+            raise KeyboardInterrupt
         write_as_hanlp_trains(model, path)
         self._own = self._of(model)
 

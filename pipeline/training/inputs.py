@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.corpora.lines import is_most
+from hancrf.corpora.line_samples import is_most
 from hancrf.corpora.reading import Report, check_segmented, read_corpus
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.template import Template, columns_used, parse_templates

@@ -19,7 +19,7 @@ from hancrf.interop.hanlp.char_table import normalise
 from hancrf.interop.tasks import HANLP_TEMPLATES
 from hancrf.training.folded.folding import Folding
 from hancrf.training.lesson import Lesson
-from hancrf.training.lines import as_one_line, in_pieces
+from hancrf.training.long_lines import as_one_line, in_pieces
 from hancrf.training.recipe import Recipe
 from hancrf.training.template_keys import TemplateKeys
 

@@ -1,27 +1,25 @@
 """`hancrf.train` for parts of speech and entities."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import Report, read_tagged_corpus
 from hancrf.corpora.tagged_corpus import TaggedCorpus
 from hancrf.crf.model import Model
-from hancrf.crf.optimisers.step import Step
 from hancrf.crf.support.errors import HancrfError
-from hancrf.crf.support.version import VERSION
 from hancrf.downloads.catalogue import NamedCorpus, tagged_files
 from hancrf.evaluation.tag_scoring import score_tagger
-from hancrf.interop.files import PathLike
-from hancrf.interop.provenance import Provenance, TrainingData
+from hancrf.interop.provenance import TrainingData
 from hancrf.interop.tasks import ENTITIES, Task
 from hancrf.tagging.decoder import check_transitions
 from hancrf.tagging.taggers import EntityRecognizer, PosTagger, WordTagger, tagger_of
 from hancrf.training.adaptation import correcting
 from hancrf.training.inputs import is_path, templates_of
+from hancrf.training.options import Options
 from hancrf.training.run import Run
 from hancrf.training.tagging.continuing import sum_of_taggers, with_labels
 from hancrf.training.tagging.labels import entity_labels, tag_labels, with_whole_compounds
@@ -29,47 +27,30 @@ from hancrf.training.tagging.lesson import TaggingLesson
 from hancrf.training.tagging.presets import Folded, preset_named
 
 
-class Options(NamedTuple):
-    """Those of `train` that taggers share with segmenters."""
-
-    preset: str
-    template: PathLike | None
-    init: Any
-    dev: Any
-    max_size: int | None
-    threads: int
-    seed: int
-    format: str | None
-    encoding: str
-
-
 def train_tagger(
-    task: Task,
-    corpus: Any,
-    entities: str | Iterable[str] | None,
-    options: Options,
-    report: Report,
-    progress: Callable[[Step], None],
+    options: Options, task: Task, entities: str | Iterable[str] | None
 ) -> tuple[WordTagger, bool]:
     """The tagger, and whether training ran to its end."""
-    preset, template, init, dev, max_size, threads, seed, format, encoding = options
+    template, encoding, report = options.template, options.encoding, options.report
     templates = None if template is None else templates_of(template, encoding, task)
     check_transitions(templates or ())
-    method = preset_named(task, preset, templates)
+    method = preset_named(task, options.preset, templates)
     kind = EntityRecognizer if task is ENTITIES else PosTagger
-    base = None if init is None else kind.of(init, encoding).model
-    text = _tagged_corpus_of(corpus, format, encoding, report)
-    held_out = None if dev is None else _tagged_corpus_of(dev, format, encoding, report)
+    base = None if options.init is None else kind.of(options.init, encoding).model
+    read = partial(_tagged_corpus_of, format=options.format, encoding=encoding, report=report)
+    text, held_out = read(options.corpus), None if options.dev is None else read(options.dev)
 
     labels = (
         entity_labels(text, entities, base, report) if task is ENTITIES else tag_labels(text, base)
     )
     lesson = TaggingLesson.of(text, task, *labels)
-    recipe = method.recipe(lesson, seed)
+    recipe = method.recipe(lesson, options.seed)
     if base is not None:
         tokens = lesson.normalised if isinstance(method, Folded) else lesson.written
         recipe = correcting(with_labels(base, lesson.label_names), recipe, tokens, sum_of_taggers)
-    run = Run(recipe, threads, max_size=max_size, report=report, progress=progress)
+    run = Run(
+        recipe, options.threads, max_size=options.max_size, report=report, progress=options.progress
+    )
     if task is ENTITIES and isinstance(method, Folded):
         bonus = method.compound_bonus if base is None else 0.0  # or it would grow each time
         run = replace(run, finish=partial(with_whole_compounds, bonus))
@@ -79,18 +60,10 @@ def train_tagger(
     model, is_finished = run.train()
 
     data = TrainingData(len(text), len(text.tags), len(text.words.characters), text.checksum())
-    if isinstance(corpus, NamedCorpus):
-        data = replace(data, corpus=corpus.name, official=corpus.official)
-    made = Provenance(
-        preset,
-        VERSION,
-        seed,
-        data,
+    made = replace(
+        options.provenance(data, is_finished),
         templates=len(templates) if templates else None,
-        init=base is not None or None,
         dev=held_out.checksum() if held_out else None,
-        max_size=None if max_size is None else int(max_size),
-        interrupted=not is_finished or None,
     )
     return kind(replace(model, metadata=made.as_metadata())), is_finished
 

@@ -6,7 +6,7 @@ import pytest
 from hancrf.corpora.corpus import Corpus
 from hancrf.crf.optimisers.targets import GOLD, PARTIAL, SOFT
 from hancrf.training.lesson import UNKNOWN, Lesson
-from hancrf.training.lines import in_pieces
+from hancrf.training.long_lines import in_pieces
 
 TEXT = Corpus.of_spaced_text("绿茶 香\n新 茶叶\n很 好喝")
 

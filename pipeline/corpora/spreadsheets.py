@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 
-from hancrf.corpora.lines import bad_line
+from hancrf.corpora.line_samples import bad_line
 
 HEADER_ROWS = 10  # a header may come after a title and blank lines
 
