@@ -19,6 +19,7 @@ from hancrf.interop.bmes import label_names, may_follow
 from hancrf.interop.hanlp.char_table import TABLE_SIZE
 from hancrf.interop.tasks import with_standard_labels
 from hancrf.segmenting.joined_pairs import joined_pairs, pulls_of
+from hancrf.segmenting.safeguards import RULES, labels_against_rules
 from hancrf.segmenting.unicode_kinds import CODE_POINTS, PICTOGRAPH, REGIONAL, kinds_of_code_points
 
 KIND_BITS = 8
@@ -42,13 +43,15 @@ class Tables(NamedTuple):
 
     symbols: Ids  # for each code point, then each edge symbol: its id << KIND_BITS | its kind
     pairs: Table  # the levels' tables, one after another
-    joined_pairs: Table  # the pairs of symbols that the safeguards do not part
     levels: Ids  # from level 1 on
     states: Ids  # the plan for the U templates
     transitions: Ids  # and for the B templates; its last line forbids orders that spell no words
     weights: Weights
     label_of: Bytes  # the model's numbers for B, E, M, S and any B2, B3…; the lower wins a tie
     width: Width  # kernels are compiled for each number of labels
+    first_rule: int  # the row of weights from which each rule has one, that forbids labels
+    pair_level: int  # that of two neighbours
+    joined_count: int  # its first ids are the pairs that the safeguards do not part
     reach: int
     has_varying_edges: bool
 
@@ -59,6 +62,9 @@ def compile_tables(model: Model) -> Tables:
     parts = {template: ngrams_of(model, template) for template in model.templates}
     ids = _symbol_ids(list(parts.values()))
     levels = _Levels(ids)
+    joined = joined_pairs(*pulls_of(parts.values(), model.labels))
+    pair_count = next((len(parts[each].grams) for each in parts if len(each.cells) == 2), 0)
+    pair_level = levels.reserve_pairs(joined, pair_count)
     placed = {template: levels.number(part) for template, part in parts.items()}
 
     store = _WeightStore()
@@ -77,9 +83,9 @@ def compile_tables(model: Model) -> Tables:
     forbidden[0][np.ix_(label_of, label_of)] = np.where(may_follow(label_count), 0, -np.inf)
     plans[1].append((0, 0, store.add([(np.zeros(1, np.int32), forbidden)], 1), 0))
 
-    joined = joined_pairs(*pulls_of(parts.values(), model.labels))
-    joined_numbering = PairNumbering(4 * len(joined))  # sparse, since most look-ups miss
-    joined_numbering.number(*ids[joined.T])
+    by_rule = np.zeros((len(RULES), label_count), np.float32)
+    by_rule[:, label_of] = np.where(labels_against_rules(label_count), -np.inf, 0)
+    first_rule = store.add([(np.array(RULES, np.int32), by_rule)], len(RULES))
 
     ids[_NUL] = 0
     if model.char_table is not None:
@@ -87,17 +93,17 @@ def compile_tables(model: Model) -> Tables:
     ids[emoji_beyond_table()] = ids[SURROGATE]
     ids <<= KIND_BITS
     ids[:CODE_POINTS] |= kinds_of_code_points()
-    pairs, level_lines = levels.arrays()
     return Tables(
         ids,
-        pairs,
-        joined_numbering.table,
-        level_lines,
+        *levels.arrays(),
         np.array(plans[0], np.int32).reshape(-1, len(_PLAN_FIELDS)),
         np.array(plans[1], np.int32),
         store.weights(),
         label_of,
         width_of(label_count),
+        first_rule,
+        pair_level,
+        len(joined),
         reach_of(model.templates),
         any(template.cells for template in model.transition_templates),
     )
@@ -133,13 +139,25 @@ class _Levels:
         first, *others = self._symbol_ids.take(part.grams.T)
         level, ids = 0, first
         for (row, _), symbols in zip(part.template.shape[1:], others, strict=True):
-            level = self._level_of.setdefault((level, row), len(self._level_of) + 1)
-            if level > len(self._numberings):
-                self._numberings.append(PairNumbering(len(ids)))
-                self._shifts.append(set())
+            level = self._level_after(level, row, len(ids))
             self._shifts[level - 1].add(part.template.shift)
             ids = self._numberings[level - 1].number(ids, symbols)
         return level, ids
+
+    def reserve_pairs(self, pairs: Ids, expected: int) -> int:
+        """Give these pairs of neighbours the first ids of their level. With none, it is 0."""
+        if not len(pairs):
+            return 0
+        level = self._level_after(0, 1, expected)
+        self._numberings[level - 1].number(*self._symbol_ids.take(pairs.T))
+        return level
+
+    def _level_after(self, parent: int, row: int, expected: int) -> int:
+        level = self._level_of.setdefault((parent, row), len(self._level_of) + 1)
+        if level > len(self._numberings):
+            self._numberings.append(PairNumbering(expected))
+            self._shifts.append(set())
+        return level
 
     def count(self, level: int) -> int:
         return self._numberings[level - 1].count if level else int(self._symbol_ids.max())

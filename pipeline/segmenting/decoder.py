@@ -33,8 +33,8 @@ from hancrf.segmenting.safeguards import (
     FREE,
     JOIN,
     RULE_BETWEEN,
-    forbid_against,
     refine_rules,
+    settle_rules,
 )
 from hancrf.segmenting.unicode_kinds import PLAIN, SPACE
 from hancrf.segmenting.word_decoder import best_path_with_entries, favour_path
@@ -99,7 +99,7 @@ def _read_with_safeguards(tables: Tables, points: Ids, work: Workspace) -> int:
         rules[at] = RULE_BETWEEN[before, here]
         seen, before = seen | 1 << int(here), here
     if seen != 1 << PLAIN:
-        refine_rules(points, kinds, seen, symbols, tables.joined_pairs, rules)
+        refine_rules(points, kinds, seen, rules)
     return len(points)
 
 
@@ -174,6 +174,10 @@ def _fill_lattice(
         return 0
     scores, edges, label_of = work.scores[:count], work.edges[:count], tables.label_of
     _look_up(tables, count, work.ids)
+    if not exact:
+        settle_rules(
+            work.ids[tables.pair_level, MAX_REACH:], tables.joined_count, work.rules[1:count]
+        )
     _add_weights(tables.states, work.ids, tables.weights, scores, 1, tables.width)
     transitions = tables.transitions[: len(tables.transitions) - (not only_words)]
     _add_weights(transitions, work.ids, tables.weights, edges, len(tables.width), tables.width)
@@ -182,10 +186,12 @@ def _fill_lattice(
         scores[-1, label_of[B]] = scores[-1, label_of[M]] = -np.inf
         for numbered in range(B2, len(label_of)):
             scores[-1, label_of[numbered]] = -np.inf
-        for t in range(count):
+        for t in range(count):  # with no branch on the rule, which cannot be predicted
             rule = work.rules[t]
-            if rule != FREE and (dictionary is None or rule != BORDER):
-                forbid_against(rule, scores, t, label_of)
+            if dictionary is not None:
+                rule *= rule != BORDER
+            forbidden = load(tables.weights, tables.first_rule + rule, tables.width)
+            store(scores, t, load(scores, t, tables.width) + forbidden)
     if dictionary is not None:
         lattice = work.rules, scores, edges, label_of, work.back, work.path, tables.width
         best_path_with_entries(dictionary, points, work.origins, *lattice)

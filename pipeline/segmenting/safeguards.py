@@ -5,25 +5,24 @@ A rule belongs to the gap before a character. Whitespace has a BORDER on both si
 
 import numpy as np
 
-from hancrf.crf.support.arrays import Bytes, Ids, Reals
+from hancrf.crf.support.arrays import Bytes, Flags, Ids, Reals
 from hancrf.crf.support.jit import subroutine
-from hancrf.crf.support.pair_table import Table, find
-from hancrf.interop.bmes import B2, B, E, M, S
+from hancrf.interop.bmes import B2, B, E, M, S, word_edges
 from hancrf.segmenting import unicode_kinds as kind
 from hancrf.segmenting.addresses import next_address
 from hancrf.segmenting.graphemes import join_graphemes
 
-FREE, CUT, JOIN, BORDER = range(4)  # a BORDER is a cut that only an entry can cross
+FREE, CUT, JOIN, BORDER = RULES = range(4)  # a BORDER is a cut that only an entry can cross
 _APART = 4  # a BORDER, unless the model has learnt to join these two characters
 
 _FULL_STOP, _COMMA, _HYPHEN, _SLASH, _COLON, _APOSTROPHE = map(ord, ".,-/:'")
-_CURLY_APOSTROPHE, _MIDDLE_DOT, _BULLET, _HYPHENATION_POINT = map(ord, "’·•‧")
+_CURLY_APOSTROPHE = ord("’")
 _AMPERSAND, _PLUS, _HASH, _AT, _UNDERSCORE, _DASH = map(ord, "&+#@_—")
 _FIRST_WIDE, _LAST_WIDE, _FIRST_NARROW = map(ord, "！～!")
 
 
 def _rules_by_kinds() -> Bytes:
-    letter, digit, signs = [kind.LETTER], [kind.DIGIT], [kind.SIGN, kind.CONTROL]
+    letter, digit, signs = [kind.LETTER], [kind.DIGIT], [kind.SIGN, kind.MIDDLE_DOT, kind.CONTROL]
     rules = np.full((kind.COUNT, kind.COUNT), FREE, np.uint8)
     for one, other in ((kind.UNSPACED, letter + signs), (letter, signs)):
         rules[np.ix_(one, other)] = rules[np.ix_(other, one)] = _APART
@@ -34,6 +33,14 @@ def _rules_by_kinds() -> Bytes:
 
 
 RULE_BETWEEN = _rules_by_kinds()  # [kind before, kind]: where `refine_rules` starts from
+
+
+def labels_against_rules(count: int) -> Flags:
+    """[rule, label]: what `forbid_against` forbids."""
+    begins, _ = word_edges(count)
+    against = np.zeros((len(RULES), count), np.bool_)
+    against[[CUT, BORDER]], against[JOIN] = ~begins, begins
+    return against
 
 
 @subroutine
@@ -47,26 +54,26 @@ def forbid_against(rule: int, scores: Reals, token: int, label_of: Bytes) -> Non
 
 
 @subroutine
-def refine_rules(
-    points: Ids, kinds: Bytes, seen: int, symbols: Ids, joined_pairs: Table, rules: Bytes
-) -> None:
-    """Finish the rules that RULE_BETWEEN gave. `seen` has a bit for each kind in the text."""
+def refine_rules(points: Ids, kinds: Bytes, seen: int, rules: Bytes) -> None:
+    """Mend the rules that RULE_BETWEEN gave. `seen` has a bit for each kind in the text."""
     if seen >> kind.PREPEND:
         _look_past_marks(kinds, rules)
     if seen & (1 << kind.LETTER | 1 << kind.DIGIT):
         _mark_words_and_numbers(points, kinds, rules)
-    for at in range(1, len(points)):
-        if rules[at] == _APART:
-            is_free = (
-                find(joined_pairs, symbols[at - 1], symbols[at])
-                or _is_dot_in_name(points, kinds, at - 1)
-                or _is_dot_in_name(points, kinds, at)
-            )
-            rules[at] = FREE if is_free else BORDER
+    if seen & 1 << kind.MIDDLE_DOT:
+        _spare_dots_in_names(kinds, rules)
     if seen & 1 << kind.LETTER:
         _mark_addresses(points, rules)
     if seen >> kind.PREPEND:
         join_graphemes(kinds, rules, JOIN)
+
+
+@subroutine
+def settle_rules(pairs: Ids, joined_count: int, rules: Bytes) -> None:
+    """Last of all, given the id of the pair around each gap. Joined pairs have the first ids."""
+    for at in range(len(rules)):
+        is_spared = (rules[at] == _APART) & (pairs[at] > 0) & (pairs[at] <= joined_count)
+        rules[at] = FREE if is_spared else min(rules[at], BORDER)
 
 
 @subroutine
@@ -134,7 +141,7 @@ def _mark_addresses(points: Ids, rules: Bytes) -> None:
         for at in range(start, min(stop + 1, len(points))):
             if start < at < stop:
                 rules[at] = JOIN
-            elif rules[at] == FREE:
+            elif rules[at] != JOIN:
                 rules[at] = BORDER
         start, stop, scanned = next_address(points, stop, scanned)
 
@@ -146,11 +153,12 @@ def _may_be_in_word(sign: int) -> bool:
 
 
 @subroutine
-def _is_dot_in_name(points: Ids, kinds: Bytes, at: int) -> bool:
+def _spare_dots_in_names(kinds: Bytes, rules: Bytes) -> None:
     """As in 乔治·布什, which corpora make one word."""
-    if points[at] not in (_MIDDLE_DOT, _BULLET, _HYPHENATION_POINT) or not 0 < at < len(points) - 1:
-        return False
-    return kinds[at - 1] in (kind.PLAIN, kind.LETTER) and kinds[at + 1] in (kind.PLAIN, kind.LETTER)
+    names = (kind.PLAIN, kind.LETTER)
+    for at in range(1, len(kinds) - 1):
+        if kinds[at] == kind.MIDDLE_DOT and kinds[at - 1] in names and kinds[at + 1] in names:
+            rules[at] = rules[at + 1] = FREE
 
 
 @subroutine

@@ -14,13 +14,13 @@ from hancrf.crf.support.arrays import Bytes
 CODE_POINTS = 0x110000
 
 # A LETTER is of an alphabet that puts spaces between words. Chinese characters are PLAIN.
-# After SIGN come the classes of Unicode's grapheme rules (UAX #29).
+# After MIDDLE_DOT come the classes of Unicode's grapheme rules (UAX #29).
 (
-    PLAIN, SPACE, LETTER, DIGIT, SIGN,
+    PLAIN, SPACE, LETTER, DIGIT, SIGN, MIDDLE_DOT,
     CONTROL, PREPEND, REGIONAL, PICTOGRAPH, CONSONANT,
     JAMO_L, JAMO_V, JAMO_T, HANGUL_LV, HANGUL_LVT,
     SPACING_MARK, NON_JOINER, JOINER, LINKER, EXTEND,
-) = range(COUNT := 20)  # fmt: skip
+) = range(COUNT := 21)  # fmt: skip
 
 # The characters of words whose ends the model is left to find.
 UNSPACED = (PLAIN, *range(CONSONANT, SPACING_MARK))

@@ -84,7 +84,7 @@ class RuleList:
 
     def _part_signs_and_spaces(self) -> None:
         points = np.concatenate([np.arange(*block) for block in _SIGN_BLOCKS])
-        points = np.setdiff1d(points, [*UNWRITABLE, *map(ord, _DOTS_IN_NAMES)]).astype(np.int32)
+        points = np.setdiff1d(points, UNWRITABLE).astype(np.int32)
         points = np.unique(normalise(points, self._table))
         kinds = kind.kinds_of_code_points()[points]
         self._push(text_of(points[np.isin(kinds, [kind.SIGN, kind.PICTOGRAPH, kind.CONTROL])]), 1)

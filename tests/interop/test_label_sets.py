@@ -97,12 +97,12 @@ def shares(masses, keep=lambda words: True):
 def test_probabilities_safeguards_and_entries_agree_with_enumeration(
     name, transitions, random_model
 ):
-    text, labels = "绿茶ab很香", sorted(set(SCHEMES[name].replace(",", "").split()))
+    text, labels = "绿茶12很香", sorted(set(SCHEMES[name].replace(",", "").split()))
     model = random_model(f"U0:%x[0,0] U1:%x[-1,0]%x[0,0] {transitions}", [text], labels, None)
     segmenter, masses = hancrf.Segmenter(model), every_cut(name, model, text)
-    whole = lambda words: "ab" in " ".join(words)  # noqa: E731
+    whole = lambda words: "12" in " ".join(words)  # noqa: E731
     cases = [(segmenter, True, shares(masses)), (segmenter, False, shares(masses, whole))]
-    for entry in ("茶ab很", "绿茶ab很香", "绿"):
+    for entry in ("茶12很", "绿茶12很香", "绿"):
         expected = shares(masses, lambda words, entry=entry: whole(words) and entry in words)
         cases.append((segmenter.with_dictionary([entry], force=True), False, expected))
     for each, exact, expected in cases:

@@ -14,6 +14,7 @@ ALPHABETS = "".join(rf"\p{{Script={script}}}" for script in SCRIPTS)
 # Later rows override earlier ones.
 PATTERNS = {
     kinds.SIGN: r"[\p{Punctuation}\p{Symbol}\p{Other_Number}--\p{Script=Han}--○]",  # 二○○三
+    kinds.MIDDLE_DOT: "[·•‧]",
     kinds.LETTER: rf"[[{ALPHABETS}µ]&&[\p{{Letter}}\p{{Letter_Number}}]]",
     kinds.DIGIT: r"[\p{Decimal_Number}⁰¹²³⁴-⁹₀-₉]",
     kinds.CONTROL: r"\p{GCB=Control}",

@@ -84,9 +84,11 @@ def test_what_even_a_model_that_joins_everything_parts(cut, joiner):
 
 def test_a_pair_that_the_model_has_learnt_may_stay_joined(segmenter_of):
     joins, cuts = [0, 2, 2, 0], [0.1, 0, 0, 0.1]
-    weights = {"U": [0, 0, 5, -5], "U:T恤": joins, "U:T型": cuts, "U:d.": joins}
+    weights = {"U": [0, 0, 5, -5], "U:T恤": joins, "U:T型": cuts, "U:d.": joins, "U:元/": joins}
     segmenter = segmenter_of("U U:%x[-1,0]%x[0,0]", weights)
     assert segmenter.segment("穿T恤和T型") == ["穿", "T恤和", "T", "型"]
+    assert segmenter.segment("每元/斤和/两") == ["每元/", "斤和", "/", "两"]
+    assert segmenter.segment("乔治·布什") == ["乔治·布什"]
     assert segmenter.segment("world.This") == ["world", ".", "This"]
 
 
