@@ -1,6 +1,7 @@
 """The student learns the teacher's labels first, and then from the corpus what to correct.
 
 The annotated text must have the last word: taught text that is only mixed in with it does worse.
+The labels are soft, so a gap that the teacher is unsure of teaches little.
 """
 
 from collections.abc import Callable
@@ -22,6 +23,7 @@ from hancrf.training.presets import Setting
 from hancrf.training.recipe import Keys, Recipe
 from hancrf.training.teacher.asking import Taught
 
+_SOFTENING = 2  # of the teacher's odds: a path meets each gap's probability twice
 _SHARE_KEPT = 0.75  # of the correction
 
 
@@ -34,7 +36,8 @@ def after_teaching(
     progress: Callable[[Step], None],
 ) -> Recipe:
     """Train on the taught text, and make `annotated`, the recipe for `text`, go on from there."""
-    first = recipe_of(Lesson.of(taught.clauses))
+    chances = 1 / (1 + np.exp(-taught.odds / _SOFTENING))
+    first = recipe_of(Lesson.of(taught.clauses, chances))
     fitted = fit(first.optimiser, first.data, first.targets, setting.threads, progress)
     if fitted.stop_reason is None:
         raise KeyboardInterrupt

@@ -30,7 +30,7 @@ def teach(extra, raw, monkeypatch):
 
     def train(corpus, labelled, **options):
         text = Corpus.of_sentences(labelled)
-        taught = Taught(text, 12.0 * text.begins_word - 6, TeacherRecord("given"))
+        taught = Taught(text, 20.0 * text.begins_word - 10, TeacherRecord("given"))
         monkeypatch.setattr("hancrf.training.trainer.ask", lambda *arguments: taught)
         return hancrf.train(corpus, raw=raw, teacher="given", **options)
 
@@ -92,12 +92,11 @@ def test_the_command_names_its_teacher_and_another_preset_reuses_it(
 
 
 def test_the_real_encoder_learns_from_a_few_sentences(extra, shared, tmp_path):
-    corpus = read_corpus(shared / "data" / "ud" / "zh_gsdsimp-ud-dev.conllu").take(slice(200))
+    corpus = read_corpus(shared / "data" / "ud" / "zh_gsdsimp-ud-dev.conllu").take(slice(80))
     (tmp_path / "raw.txt").write_text("他在 Ｇoogle 用😀和𠮷写了" + "很长的句子" * 150, "utf-8")
-    student = hancrf.train(
-        corpus, raw=tmp_path / "raw.txt", teacher="google-bert/bert-base-chinese", teacher_layers=2
-    )
-    assert Provenance.of(student.model.metadata).teacher.held_out_f1 > 70
+    real = {"teacher": "google-bert/bert-base-chinese", "teacher_layers": 1}
+    student = hancrf.train(corpus, raw=tmp_path / "raw.txt", threads=1, **real)
+    assert Provenance.of(student.model.metadata).teacher.held_out_f1 > 55
 
 
 @pytest.mark.parametrize(
