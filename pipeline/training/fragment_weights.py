@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hancrf.crf.model import CharTable, Model
-from hancrf.crf.ngrams import Ngrams, model_of_ngrams, sum_of
+from hancrf.crf.ngrams import Ngrams, model_of_ngrams, ngrams_of, sum_of
 from hancrf.crf.recurrences import best_paths, path_score
 from hancrf.crf.support.arrays import Bytes, Flags, Ids, Offsets, Reals, offsets_of
 from hancrf.crf.support.jit import kernel, subroutine
@@ -21,8 +21,10 @@ from hancrf.crf.template import MAX_REACH, numbered_template
 from hancrf.interop.bmes import label_in_word
 from hancrf.interop.hanlp.char_table import normalise
 from hancrf.interop.tasks import with_standard_labels
+from hancrf.segmenting import unicode_kinds as kind
 from hancrf.segmenting.compiled_model import SURROGATE, Tables, compile_tables
 from hancrf.segmenting.decoder import Workspace, fill_lattice, workspace_for
+from hancrf.segmenting.joined_pairs import LEAST_PULL, pulls_of
 
 _WINDOWS = ((-1, 0), (0, 1), (-2, -1, 0), (-1, 0, 1), (0, 1, 2))  # the rows of each template
 _CENTRED = _WINDOWS.index((-1, 0, 1))
@@ -78,10 +80,31 @@ def meeting(demands: Demands, model: Model, tables: Tables) -> Model:
         if (used := rows.any(axis=1)).any():
             template = numbered_template(index, tuple((row, 0) for row in _WINDOWS[index]))
             parts.append(Ngrams(template, grams[index][used], rows[used]))
+    parts += _past_the_safeguards(model, tokens)
     if not parts:
         return model
     summed = sum_of(model, model_of_ngrams(model.labels, parts))
     return replace(summed, char_table=model.char_table, metadata=model.metadata)
+
+
+def _past_the_safeguards(model: Model, tokens: _Tokens) -> list[Ngrams]:
+    """The default cut parts Chinese from a letter or sign unless that pair's own keys join it."""
+    symbols, joining = (
+        _symbols_of(tokens.units, model.char_table),
+        ~np.isin(model.labels, ["B", "S"]),
+    )
+    inner = np.flatnonzero(joining[tokens.labels])
+    pairs = np.column_stack([symbols[inner - 1], symbols[inner]])
+    kinds = np.sort(kind.kinds_of_code_points()[pairs], axis=1)
+    is_mixed = (kinds[:, 0] == kind.PLAIN) & np.isin(kinds[:, 1], [kind.LETTER, kind.SIGN])
+    if not is_mixed.any():
+        return []
+    _, wanted = number_rows(pairs[is_mixed])
+    known, pulls = pulls_of((ngrams_of(model, each) for each in model.templates), model.labels)
+    ids, _ = number_rows(np.concatenate([known, wanted]))
+    lacks = 2 * LEAST_PULL - np.pad(pulls, (0, len(wanted)))[ids[len(known) :]]
+    template = numbered_template(len(_WINDOWS), ((-1, 0), (0, 0)))
+    return [Ngrams(template, wanted, np.outer(lacks.clip(0), joining).astype(np.float32))]
 
 
 def _symbols_of(units: Ids, table: CharTable | None) -> Ids:

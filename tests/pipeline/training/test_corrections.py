@@ -78,6 +78,15 @@ def test_a_common_pair_is_not_cut_everywhere_and_the_user_is_told(base):
     assert "'国/家' holds only alone" in log
 
 
+def test_words_that_mix_scripts_hold_in_the_default_cut_too(base):
+    fixed, log = corrected(base, lexicon=["维生素B12", "b超"], fix=["青&岚 茶"])
+    assert "by the safeguards" not in log
+    for exact in (False, True):
+        words = fixed.segment("做B超，吃维生素B12，喝青&岚茶", exact)
+        assert {"B超", "维生素B12", "青&岚"} <= set(words)
+        assert fixed.segment("这是B的", exact) == ["这", "是", "B", "的"]
+
+
 def test_what_does_not_hold_is_listed(base):
     _, log = corrected(base, lexicon=["Green Tea"], fix=["青 岚茶", "青岚 茶"])
     assert "1 of 1 entries hold" in log
