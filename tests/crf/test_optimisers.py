@@ -202,7 +202,9 @@ def test_online_optimisers_fit_every_layout_and_leave_the_zero_rows(gold, optimi
 @pytest.mark.parametrize("kind", [PARTIAL, SOFT])
 @pytest.mark.parametrize("name", OPTIMISERS)
 def test_each_optimiser_learns_from_labels_that_are_never_certain(name, kind):
-    data, targets = problem = problem_of(sentences_of(0, 300, 8), SHARED)
+    # With no dots, only one labelling agrees with all the sentences.
+    sentences = [[row for row in each if row[0] != "."] for each in sentences_of(0, 300, 8)]
+    data, targets = problem = problem_of(sentences, SHARED)
     right = np.eye(3)[targets.choices]
     other = np.roll(right, 1, axis=1)
     other[::2] = np.roll(other[::2], 1, axis=1)
@@ -210,7 +212,7 @@ def test_each_optimiser_learns_from_labels_that_are_never_certain(name, kind):
     loose = targets.loosened(np.arange(len(shares)), shares, kind)
     weights = fitted(OPTIMISERS[name], (data, loose)).astype(np.float64)
     _, wrong, _ = Likelihood(*problem, 1, np.float64).evaluate(weights, count_errors=True)
-    assert wrong < 0.05 * len(shares)
+    assert wrong == 0
 
 
 @pytest.mark.parametrize("name", OPTIMISERS)
