@@ -78,10 +78,13 @@ def ablation() -> Rows:
         "+ lexicon statistics": by(lexicon),
         "+ a second model without them": by(mixed),
         "+ a word cost": by(unpruned),
-        "+ pruning: `standard`": by(standard),
+        "+ pruning: `standard` without its rules": by(standard),
         "+ eight templates": by(wide),
         "+ less pruning": by(replace(wide, least_importance=accurate.least_importance)),
-        "+ less of the second model: `accurate`": by(accurate),
+        "+ less of the second model": by(accurate),
+        "+ rules for messy text: `accurate`": lambda corpus: hancrf.train(
+            corpus, preset="accurate"
+        ),
     }
     splits = [[split(name, *block) for block in HELD_OUT] for name in CORPORA]
     yield ["Held-out F1 / OOV recall", *CORPORA]
@@ -126,6 +129,19 @@ def in_hanlp() -> Rows:
             yield [name, f"`{preset}`", report, str(differing), f"{safe:.2f}", megabytes(size)]
 
 
+def confidences() -> Rows:
+    yield ["`standard`", "Mean confidence", "Words right", "Wrong words at 0.99 or more"]
+    for name in CORPORA:
+        named = prepare(name)
+        segmenter, gold = hancrf.train(named), read_corpus(named.gold)
+        is_right = score(segmenter.cut_corpus(gold), gold).is_right
+        stated = np.array(
+            [p for text in gold.texts() for _, p in segmenter.confidences(text, True)]
+        )
+        sure = np.mean(stated[~is_right] >= 0.99)
+        yield [name, f"{stated.mean():.3f}", f"{is_right.mean():.3f}", f"{sure:.1%}"]
+
+
 def max_size() -> Rows:
     named = prepare("pku")
     text, gold = read_corpus(named.train), read_corpus(named.gold)
@@ -161,7 +177,17 @@ def megabytes(size: int) -> str:
 
 TABLES = {
     table.__name__: table
-    for table in (in_hanlp, ablation, sizes, max_size, adaptation, domains, harmless, raw_costs)
+    for table in (
+        in_hanlp,
+        ablation,
+        sizes,
+        confidences,
+        max_size,
+        adaptation,
+        domains,
+        harmless,
+        raw_costs,
+    )
 }
 
 if __name__ == "__main__":

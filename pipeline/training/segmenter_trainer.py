@@ -8,10 +8,11 @@ import numpy as np
 
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.raw_text import read_raw
+from hancrf.crf.model import Model
 from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.files import PathLike
 from hancrf.interop.hanlp.char_table import joint_table
-from hancrf.interop.provenance import TrainingData
+from hancrf.interop.provenance import Provenance, TeacherRecord, TrainingData
 from hancrf.segmenting.segmenter import Segmenter, load
 from hancrf.training.adaptation import table_after
 from hancrf.training.corrections import Corrections
@@ -62,7 +63,7 @@ def train_segmenter(
         fix=corrections.fix_checksum(),
         dev=held_out.checksum() if held_out else None,
         raw=raw_text.checksum() if raw_text else None,
-        teacher=taught.record if taught else None,
+        teacher=taught.record if taught else _teacher_of(base),
         temperature=learnt.temperature,
     )
     earlier = base.metadata if base and text is None else {}  # how its weights were trained
@@ -80,6 +81,11 @@ def _check_enough(options: Options, corrects: bool, has_raw: bool, has_teacher: 
         raise HancrfError("give a corpus, or a model as --init with --raw, --fix or --lexicon")
     if not has_corpus and (options.template or options.dev):
         raise HancrfError("--template and --dev need a corpus; give one")
+
+
+def _teacher_of(base: Model | None) -> TeacherRecord | None:
+    """What a teacher gave stays in a model that is continued, so its scores stay open-track."""
+    return Provenance.of(base.metadata).teacher if base else None
 
 
 def _described(text: Corpus) -> TrainingData:

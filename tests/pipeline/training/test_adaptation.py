@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -59,3 +61,9 @@ def test_a_new_cut_is_learnt_and_the_rest_is_kept(text, gold, preset):
 def test_transitions_that_depend_on_the_text_are_kept(with_varying_transitions, gold):
     adapted = check_adapts(with_varying_transitions, gold)
     assert any(template.cells for template in adapted.model.transition_templates)
+
+
+def test_a_continued_model_still_names_its_teacher(text):
+    taught = replace(hancrf.train(text).model, metadata={"teacher": {"name": "encoder"}})
+    continued = hancrf.train(NEW_STANDARD, init=hancrf.Segmenter(taught))
+    assert continued.model.metadata["teacher"] == {"name": "encoder"}
