@@ -3,6 +3,7 @@
 # make data train eval CORPUS=pku PRESET=accurate SOURCE=icwb2-data.zip
 # make train RAW=text.txt TEACHER=google-bert/bert-base-chinese
 # make train eval export TASK=pos            parts of speech, from People's Daily
+# make ready SOURCE=../shared/data           rebuild the model that comes with hancrf
 
 # cws, pos or ner; ner needs a SOURCE that marks compounds
 TASK = cws
@@ -43,7 +44,7 @@ KERNEL_TESTS := tests/crf tests/pipeline/segmenting tests/pipeline/tagging tests
 	$(addprefix tests/interop/test_,codecs.py damage.py models.py) tests/pipeline/cli/test_crfpp.py \
 	--ignore tests/crf/test_kernel_cache.py -k 'not nowhere_to_write'
 
-.PHONY: setup demo data train eval export baselines report reference compare bench \
+.PHONY: setup demo data train eval export baselines report ready reference compare bench \
 	lint test test-bounds test-spark FORCE
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
@@ -128,6 +129,18 @@ report: $(OUT)/report.html
 
 $(OUT)/report.html: $(MODEL) $(GOLD) $(WORDS)
 	$(HANCRF) baselines --corpus $(CORPUS) -m $< --report $@ > /dev/null
+
+# The ready model. docs/ready.md lists the files that SOURCE must hold.
+
+READY := $(HANCRF_DATA)/ready
+
+ready: setup $(VENV)/.extra-teacher
+	@test -d "$(SOURCE)/open" || { echo "give a SOURCE that holds open/ and ud/" >&2; exit 1; }
+	$(BIN)/python recipe/prepare.py "$(SOURCE)" $(READY)
+	$(HANCRF) train $(READY)/corpus.txt --preset accurate --max-size 17 \
+		--lexicon $(READY)/lexicon.txt --lexicon recipe/modern-words.txt \
+		$(patsubst %,--raw "$(SOURCE)/open/%.txt.gz",common-voice wikipedia laws) \
+		--teacher google-bert/bert-base-chinese --teacher-minutes 30 -o interop/ready/ready.hancrf
 
 # Peers
 

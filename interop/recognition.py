@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from hancrf.crf.support.errors import HancrfError
-from hancrf.interop import native
+from hancrf.interop import native, ready
 from hancrf.interop.crfpp import binary_model as crfpp_binary
 from hancrf.interop.crfpp import text_model as crfpp_text
 from hancrf.interop.files import PathLike
@@ -47,9 +47,15 @@ def bin_beside(path: PathLike) -> Path:
 
 
 def locate(path: PathLike) -> Path:
-    """The file meant: as in HanLP, `m.txt` may stand for `m.txt.bin`."""
-    beside = bin_beside(path)
-    return beside if not Path(path).exists() and beside.is_file() else Path(path)
+    """The file meant: as in HanLP, `m.txt` may stand for `m.txt.bin`.
+
+    `ready` is the model that comes with hancrf, unless a file of the user's has that name.
+    """
+    given, beside = Path(path), bin_beside(path)
+    if not given.exists() and beside.is_file():
+        return beside
+    is_ready = os.fspath(path) == ready.NAME and (given.is_dir() or not os.path.lexists(given))
+    return ready.FILE if is_ready else given
 
 
 @contextmanager

@@ -48,6 +48,15 @@ def test_holds_every_source_file_under_one_import_name(wheel, sources):
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
 
 
+def test_the_ready_model_is_small_and_has_its_licence(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        assert archive.getinfo("hancrf/interop/ready/ready.hancrf").compress_size <= 12_000_000
+        (name,) = (name for name in archive.namelist() if name.endswith("/METADATA"))
+        metadata = archive.read(name).decode()
+    assert "License-Expression: Apache-2.0 AND CC-BY-SA-4.0" in metadata
+    assert "License-File: interop/ready/NOTICE.txt" in metadata
+
+
 def test_trains_segments_and_scores(wheel, tmp_path):
     site = tmp_path / "site"
     pip("install", "--target", site, wheel)
@@ -64,6 +73,7 @@ def test_trains_segments_and_scores(wheel, tmp_path):
 
     assert run("-c", "import hancrf; print(hancrf.__file__)").startswith(str(site))
     hancrf = site / "bin" / "hancrf"
+    assert run(hancrf, "segment", "text.txt").split("\n")[1] == "我 爱 喝 红茶"
     run(hancrf, "train", "corpus.txt", "-o", "tea.hancrf")
     run(hancrf, "segment", "-m", "tea.hancrf", "text.txt", "-o", "cut.txt")
     assert (tmp_path / "cut.txt").read_text("utf-8") == CORPUS

@@ -4,17 +4,18 @@ from typing import Annotated
 
 import typer
 
-from hancrf.cli.options import CharTableName, Encoding, ModelFile, Threads
+from hancrf.cli.options import CharTableName, Encoding, ModelOrReady, Threads
 from hancrf.cli.terminal import printable, say
+from hancrf.interop import ready
 
 _HEADER = "# word\tcount\tscore\texample"
 
 
 def discover(
-    model: ModelFile,
     files: Annotated[
         list[str], typer.Argument(metavar="RAW...", help="Unsegmented text: files, folders or -.")
     ],
+    model: ModelOrReady = ready.FILE,
     output: Annotated[
         str, typer.Option("--output", "-o", metavar="WORDS", help="Default: standard output.")
     ] = "-",

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hancrf.cli.options import CharTableName, Encoding, ModelFile
+from hancrf.cli.options import CharTableName, Encoding, ModelOrReady
 from hancrf.cli.printing import aligned, show
+from hancrf.interop import ready
 
 if TYPE_CHECKING:
     from hancrf.crf.model import Model
@@ -21,8 +22,8 @@ _TABLE_TITLES = {
 
 
 def explain(
-    model: ModelFile,
     text: Annotated[str, typer.Argument(metavar="TEXT", help="One sentence.")],
+    model: ModelOrReady = ready.FILE,
     exact: Annotated[bool, typer.Option("--exact", help="With no safeguards, as HanLP.")] = False,
     features: Annotated[int, typer.Option(min=1, help="How many to show for each gap.")] = 3,
     char_table: CharTableName = None,

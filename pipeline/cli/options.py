@@ -23,6 +23,12 @@ def version_option(*aliases: str) -> Any:
 ModelFile = Annotated[
     Path, typer.Option("--model", "-m", help="A model in any format.", show_default=False)
 ]
+ModelOrReady = Annotated[
+    Path,
+    typer.Option(
+        "--model", "-m", help="A model in any format. Default: the ready one.", show_default=False
+    ),
+]
 CharTableName = Annotated[
     str | None,
     typer.Option(

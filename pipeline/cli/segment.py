@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
-from hancrf.cli.options import CharTableName, Encoding, ModelFile, Threads
+from hancrf.cli.options import CharTableName, Encoding, ModelOrReady, Threads
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
+from hancrf.interop import ready
 
 
 class Format(str, Enum):
@@ -19,7 +20,7 @@ class Format(str, Enum):
 
 
 def segment(
-    model: ModelFile,
+    model: ModelOrReady = ready.FILE,
     files: Annotated[
         list[str] | None, typer.Argument(help="Default: standard input.", show_default=False)
     ] = None,

@@ -18,6 +18,7 @@ from hancrf.crf.model import Model
 from hancrf.crf.support.arrays import Reals
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.threads import map_in_order, thread_count
+from hancrf.interop import ready
 from hancrf.interop.files import PathLike
 from hancrf.interop.models import read_model, write_model
 from hancrf.interop.tasks import check_segmenter
@@ -221,8 +222,13 @@ class Segmenter:
         return {"model": self.model, "_entries": self._entries, "_bonuses": self._bonuses}
 
 
-def load(path: PathLike, char_table: PathLike | None = None, encoding: str = "utf-8") -> Segmenter:
-    """Open a model in any format. The other arguments are for HanLP's and CRF++'s files."""
+def load(
+    path: PathLike = ready.FILE, char_table: PathLike | None = None, encoding: str = "utf-8"
+) -> Segmenter:
+    """Open a model in any format; by default, the ready one.
+
+    The other arguments are for HanLP's and CRF++'s files.
+    """
     model = read_model(path, char_table, encoding)
     try:
         return Segmenter(model)

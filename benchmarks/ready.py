@@ -1,0 +1,84 @@
+"""The figures of docs/ready.md: python benchmarks/ready.py DATA, where DATA is ../shared/data."""
+
+import sys
+import tempfile
+import time
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import rjieba
+
+import hancrf
+from hancrf.corpora.corpus import Corpus
+from hancrf.corpora.reading import read_corpus
+from hancrf.evaluation.scoring import score
+
+BAKEOFF = {
+    "pku": "pku_test_gold.utf8",
+    "msr": "msr_test_gold.utf8",
+    "cityu": "cityu_test_gold.utf8",
+    "as": "as_testing_gold.utf8",
+}
+OTHERS = {
+    "GSDSimp": "ud/zh_gsdsimp-ud-test.conllu",
+    "dermatology": "domains/dermatology/gold.txt",
+    "novel": "domains/novel/gold.txt",
+    "People's Daily": "entities/gold.txt.gz",
+}
+ROUNDS = 15
+
+
+def scores(golds: dict[str, Corpus]) -> Iterator[list[str]]:
+    ready = hancrf.load()
+    cutters = {
+        "`ready`": ready.segment,
+        "`ready`, as HanLP cuts": lambda text: ready.segment(text, exact=True),
+        "rjieba": rjieba.cut,
+    }
+    yield ["F1", *cutters]
+    for name, gold in golds.items():
+        cuts = (Corpus.of_sentences(map(cut, gold.texts())) for cut in cutters.values())
+        yield [name, *(score(gold, cut).printed()["F1"] for cut in cuts)]
+
+
+def speeds(texts: list[str], corpus: Path) -> Iterator[list[str]]:
+    """They take turns, so that the machine's noise falls on all alike."""
+    cutters = {
+        "`ready`": hancrf.load().segment,
+        "`accurate`, pku": hancrf.train(corpus, preset="accurate").segment,
+        "rjieba": rjieba.cut,
+    }
+    seconds = dict.fromkeys(cutters, float("inf"))
+    for _ in range(ROUNDS):
+        for name, cut in cutters.items():
+            start = time.process_time()
+            for text in texts:
+                cut(text)
+            seconds[name] = min(seconds[name], time.process_time() - start)
+    yield ["A line at a time", "Million characters a second"]
+    for name, taken in seconds.items():
+        yield [name, f"{sum(map(len, texts)) / taken / 1e6:.1f}"]
+
+
+def show(rows: Iterator[list[str]]) -> None:
+    header = next(rows)
+    for row in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(row)} |")
+    print()
+
+
+def main(data: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        with zipfile.ZipFile(data / "icwb2-data-standin.zip") as archive:
+            archive.extractall(folder)
+        bakeoff = Path(folder, "icwb2-data")
+        golds = {name: read_corpus(bakeoff / "gold" / file) for name, file in BAKEOFF.items()}
+        golds |= {name: read_corpus(data / file) for name, file in OTHERS.items()}
+        show(scores(golds))
+        texts = [text for name in BAKEOFF for text in golds[name].texts()]
+        show(speeds(texts, bakeoff / "training" / "pku_training.utf8"))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
