@@ -80,7 +80,9 @@ class Course:
         # go straight into its keys, and any annotated text then has the last word.
         before = Segmenter(self._finished_base())
         found = self._discover(before, raw, _CAUTION_WITH_NO_CORPUS)
-        informed = replace(self, base=with_bonuses(before.model, found.words(), found.bonuses))
+        # Each key of a long word also fires without the rest, so they share its bonus.
+        bonuses = found.bonuses * 2 / np.maximum(found.lengths - 1, 2)
+        informed = replace(self, base=with_bonuses(before.model, found.words(), bonuses))
         learnt = informed.from_base_alone() if text is None else informed.from_corpus(text)
         report_changes(Segmenter(self.base), Segmenter(learnt.model), raw, self.report)
         return learnt

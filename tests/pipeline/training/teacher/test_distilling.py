@@ -31,7 +31,7 @@ def teach(extra, raw, monkeypatch):
     def train(corpus, labelled, **options):
         text = Corpus.of_sentences(labelled)
         taught = Taught(text, 20.0 * text.begins_word - 10, TeacherRecord("given"))
-        monkeypatch.setattr("hancrf.training.trainer.ask", lambda *arguments: taught)
+        monkeypatch.setattr("hancrf.training.segmenter_trainer.ask", lambda *arguments: taught)
         return hancrf.train(corpus, raw=raw, teacher="given", **options)
 
     return train
