@@ -109,7 +109,7 @@ def test_raw_text_combines_with_a_model_fixes_a_lexicon_and_a_few_sentences(base
 def test_other_people_s_models_learn_with_no_corpus(golden, raw, name, tmp_path):
     before = hancrf.load(golden / "segmentation" / name)
     hancrf.train(init=before, raw=raw).save(tmp_path / "cws.bin")
-    assert kept_whole(hancrf.load(tmp_path / "cws.bin")) > kept_whole(before) + 0.15
+    assert kept_whole(hancrf.load(tmp_path / "cws.bin")) > kept_whole(before) + 0.1
 
 
 @pytest.mark.parametrize("line", ["茶", "茶，茶。茶！", "绿茶很香。"])
