@@ -8,12 +8,11 @@ import numpy as np
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import Report
 from hancrf.crf.model import Model
-from hancrf.crf.ngrams import ngrams_of
 from hancrf.crf.support.arrays import Flags, code_points
-from hancrf.crf.support.pair_table import number_rows
 from hancrf.interop.hanlp.char_table import TABLE_SIZE, normalise
 from hancrf.segmenting.segmenter import Segmenter
 from hancrf.segmenting.strength import leads_of, strengths_of, unit_of
+from hancrf.training.familiarity import spreads_of
 from hancrf.training.fragment_weights import Demands, meeting
 
 Cut = tuple[str, ...]
@@ -125,14 +124,7 @@ def _are_familiar_pairs(model: Model, cuts: Sequence[Cut], unit: float) -> Flags
         return is_pair
     points = code_points("".join(texts[index] for index in np.flatnonzero(is_pair)))
     pairs = normalise(points, model.char_table).reshape(-1, 2)
-    spreads = np.zeros(len(pairs))
-    for template in model.state_templates:
-        if template.shape == ((0, 0), (1, 0)):
-            part = ngrams_of(model, template)
-            ids, _ = number_rows(np.concatenate([part.grams, pairs]))
-            known = np.pad(np.ptp(part.weights, axis=1), (0, len(pairs)))
-            spreads += known[ids[len(part.grams) :]]
-    is_pair[is_pair] = spreads > _FAMILIAR * unit
+    is_pair[is_pair] = spreads_of(model, pairs) > _FAMILIAR * unit
     return is_pair
 
 

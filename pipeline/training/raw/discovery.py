@@ -16,8 +16,8 @@ from hancrf.interop.hanlp.char_table import hanlp_table, normalise
 from hancrf.segmenting.gap_odds import gap_odds
 from hancrf.segmenting.segmenter import Segmenter
 from hancrf.segmenting.strength import leads_of
+from hancrf.training.familiarity import are_familiar
 from hancrf.training.raw.evidence import Evidence, evidence_of
-from hancrf.training.raw.familiarity import are_familiar
 from hancrf.training.raw.repeats import repeats_of
 
 # Models differ in scale, so odds are brought to this median size, and none counts for more than:

@@ -5,7 +5,8 @@ import numpy as np
 from hancrf.corpora.raw_text import is_han
 from hancrf.crf.model import Model
 from hancrf.crf.ngrams import ngrams_of
-from hancrf.crf.support.arrays import Flags, Ids, Offsets
+from hancrf.crf.support.arrays import Flags, Ids, Offsets, Reals
+from hancrf.crf.support.pair_table import number_rows
 from hancrf.interop.hanlp.char_table import normalise
 
 _MOST_PAIRS, _MOST_SHARE = 15_000, 0.15  # of the model's pairs: those with the widest weights
@@ -22,16 +23,27 @@ def are_familiar(model: Model, characters: Ids, places: Ids, lengths: Ids) -> Fl
     return familiar
 
 
+def spreads_of(model: Model, pairs: Ids) -> Reals:
+    """How much the model has learnt about each of these normalised pairs; 0 if it has no key."""
+    known, spreads = _pair_spreads(model)
+    ids, _ = number_rows(np.concatenate([known, pairs]))
+    return np.pad(spreads, (0, len(pairs)))[ids[len(known) :]]
+
+
 def _well_known_pairs(model: Model) -> Offsets:
+    pairs, spreads = _pair_spreads(model)
+    is_han_pair = is_han(pairs).all(axis=1)
+    count = min(_MOST_PAIRS, int(_MOST_SHARE * np.count_nonzero(is_han_pair)))
+    return _packed(pairs[is_han_pair])[np.argsort(-spreads[is_han_pair])[:count]]
+
+
+def _pair_spreads(model: Model) -> tuple[Ids, Reals]:
+    """The pairs that have keys, and the spreads of those keys' weights, summed."""
     parts = [ngrams_of(model, each) for each in model.state_templates if each.shape == _PAIR]
-    if not parts:
-        return np.empty(0, np.int64)
-    grams = np.concatenate([part.grams for part in parts])
-    spreads = np.concatenate([np.ptp(part.weights, axis=1) for part in parts])
-    is_han_pair = is_han(grams).all(axis=1)
-    pairs, indices = np.unique(_packed(grams[is_han_pair]), return_inverse=True)
-    count = min(_MOST_PAIRS, int(_MOST_SHARE * len(pairs)))
-    return pairs[np.argsort(-np.bincount(indices, spreads[is_han_pair]))[:count]]
+    grams = np.concatenate([np.empty((0, 2), np.int32), *(part.grams for part in parts)])
+    spreads = np.concatenate([np.empty(0), *(np.ptp(part.weights, axis=1) for part in parts)])
+    _, firsts, indices = np.unique(_packed(grams), return_index=True, return_inverse=True)
+    return grams[firsts], np.bincount(indices, spreads).astype(np.float64)
 
 
 def _packed(pairs: Ids) -> Offsets:
