@@ -1,6 +1,7 @@
 """Segments a stream of lines, in blocks and on several threads, in constant memory."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, BinaryIO, TextIO
@@ -20,6 +21,21 @@ _BLOCK_BYTES = 1 << 19
 _INNER_SPACE = ord("▁")  # so that a space always ends a word
 
 
+def pipe_lines(
+    answer: Callable[[Block], bytes | memoryview],
+    source: TextIO,
+    name: str,
+    sink: BinaryIO,
+    threads: int,
+    block_bytes: int,
+) -> None:
+    """Write each block's answer as soon as it is ready."""
+    blocks = line_blocks(source, name, block_bytes, check_length)
+    for output in answer_blocks(answer, blocks, threads):
+        sink.write(output)
+        sink.flush()
+
+
 @dataclass(frozen=True)
 class LineCutter:
     cutter: Cutter
@@ -30,10 +46,7 @@ class LineCutter:
     index: bool = False
 
     def pipe(self, source: TextIO, name: str, sink: BinaryIO, threads: int) -> None:
-        blocks = line_blocks(source, name, _BLOCK_BYTES, check_length)
-        for output in answer_blocks(self._cut_block, blocks, threads):
-            sink.write(output)
-            sink.flush()
+        pipe_lines(self._cut_block, source, name, sink, threads, _BLOCK_BYTES)
 
     def _cut_block(self, block: Block) -> bytes | memoryview:
         points = code_points(block.text)

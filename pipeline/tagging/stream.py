@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import BinaryIO, TextIO
 
-from hancrf.interop.streaming import Block, answer_blocks, line_blocks
-from hancrf.segmenting.cutter import check_length
+from hancrf.interop.streaming import Block
+from hancrf.segmenting.stream import pipe_lines
 from hancrf.tagging.analyzer import Analyzer
 
 _BLOCK_BYTES = 1 << 17
@@ -19,10 +19,7 @@ class LineAnalyzer:
     as_json: bool = False
 
     def pipe(self, source: TextIO, name: str, sink: BinaryIO, threads: int) -> None:
-        blocks = line_blocks(source, name, _BLOCK_BYTES, check_length)
-        for output in answer_blocks(self._analyze_block, blocks, threads):
-            sink.write(output)
-            sink.flush()
+        pipe_lines(self._analyze_block, source, name, sink, threads, _BLOCK_BYTES)
 
     def _analyze_block(self, block: Block) -> bytes:
         analyses = self.analyzer.analyze_batch(block.text.split("\n")[:-1], self.exact, threads=1)
