@@ -81,6 +81,7 @@ def text_column(text: str, name: str) -> str:
             fault = f"{len(cells)} cells under a header of {header.width}"
             mend = f"put quotation marks around text that holds {header.delimiter!r}"
             raise bad_line(name, text, number, fault, mend)
-        lines += [""] * (number - 1 - len(lines))
+        first_line = number + "".join(cells[: header.column]).count("\n")
+        lines += [""] * (first_line - 1 - len(lines))
         lines += cells[header.column].split("\n")
     return "\n".join(lines)

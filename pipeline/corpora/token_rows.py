@@ -25,6 +25,7 @@ _ENOUGH_TO_REPEAT = 300
 _CONLLU_ROW = re.compile(r"\s*[0-9]+(?:[-.][0-9]+)?(?:\s+\S+){5}\s+(?:[0-9]+|_|\S+=\S+)\s+\S")
 _NOT_CONLLU = re.compile(r"\n(?![^\S\n]*(?:[0-9][-.0-9]*[^\S\n]+\S+[^\S\n]+\S|#|\n|$))")
 _CONLLU_ENTITY = re.compile(r"(?:^|\|)(?:NER?|name|ner)=([BIMELSU])-([^|\s]+)")
+_CONLLU_WORD = r"\n[^\S\n]*(?:({first_id})|[0-9]+)(?:\t([^\t\n]+)\t|[^\S\n]+(\S+))"
 _CONLLU_ID = re.compile(r"\n[^\S\n]*([0-9]+)\s")
 
 
@@ -88,6 +89,9 @@ class _Rows:
         number = int(self.line_numbers[row])
         return bad_line(self._name, self._text, number, f"{last[:20]!r} {fault}", mend)
 
+    def tokens(self) -> tuple[Offsets, Offsets]:
+        return self._lengths[self.has_token], self.line_numbers[self.has_token]
+
     def corpus(self, begins_word: Flags) -> Corpus:
         # A blank line ends no sentence inside a word, or if every row is followed by one.
         gaps = np.diff(self.line_numbers)
@@ -127,7 +131,7 @@ def read_word_rows(text: str, name: str) -> Corpus:
 
 def read_rows_with_tags(text: str, name: str) -> TaggedCorpus:
     refuse_spans(text, name)
-    rows = _Rows(_HEADER_OR_COMMENT.sub("\n", "\n" + text)[1:], name)
+    rows = _Rows(_without_comments(text), name)
     if not len(rows.line_numbers):
         return TaggedCorpus.of_sentences([])
     is_tagged = rows.has_token & (rows.characters.take(rows.last_starts) < 0x3400)
@@ -146,6 +150,24 @@ def read_rows_with_tags(text: str, name: str) -> TaggedCorpus:
     return TaggedCorpus(corpus, Strings.of_points(letters, offsets_of(lengths)))
 
 
+def _without_comments(text: str) -> str:
+    return _HEADER_OR_COMMENT.sub("\n", "\n" + text)[1:]
+
+
+def token_lines(text: str, name: str, format: str) -> tuple[Offsets, Offsets]:
+    """Each token's length and line number, in a text that was read as bmes, rows or conllu."""
+    if format != "conllu":
+        return _Rows(text if format == "bmes" else _without_comments(text), name).tokens()
+    text, lengths, numbers = "\n" + text, [], []
+    number = counted_to = 0
+    for row in re.finditer(_CONLLU_WORD.format(first_id=1), text):
+        number += text.count("\n", counted_to, row.start() + 1)
+        counted_to = row.start() + 1
+        lengths.append(sum(map(len, (row[2] or row[3]).split())))
+        numbers.append(number)
+    return np.array(lengths, np.int64), np.array(numbers, np.int64)
+
+
 def refuse_spans(text: str, name: str) -> None:
     head = text[:_HEAD_LENGTH].rpartition("\n")[0] if len(text) > _HEAD_LENGTH else text
     if match := SPAN_LABEL.search(head) or _OUTSIDE_SPANS.search(head):
@@ -161,7 +183,7 @@ def read_conllu(text: str, name: str) -> Corpus:
         number, fault = text.count("\n", 0, stray.end()), "not a CoNLL-U row or comment"
         raise bad_line(name, text[1:], number, fault, "mend it, or set --format")
     first_id = 0 if (row := _CONLLU_ID.search(text)) and row[1] == "0" else 1
-    words = re.findall(rf"\n[^\S\n]*(?:({first_id})|[0-9]+)(?:\t([^\t\n]+)\t|[^\S\n]+(\S+))", text)
+    words = re.findall(_CONLLU_WORD.format(first_id=first_id), text)
     spaced = "".join(
         [("\n" if first else " ") + tabbed + spaced for first, tabbed, spaced in words]
     )
