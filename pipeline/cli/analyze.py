@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from hancrf.cli.options import CharTableName, Encoding, ModelFile, Threads
+from hancrf.cli.options import CharTableName, Encoding, ModelOrReady, Threads
 from hancrf.crf.support.errors import HancrfError
+from hancrf.interop import ready
 
 PosModel = Annotated[
     Path | None, typer.Option("--pos", metavar="MODEL", help="A model of parts of speech.")
@@ -24,10 +25,10 @@ class Format(str, Enum):
 
 
 def analyze(
-    model: ModelFile,
     files: Annotated[
         list[str] | None, typer.Argument(help="Default: standard input.", show_default=False)
     ] = None,
+    model: ModelOrReady = ready.FILE,
     pos: PosModel = None,
     ner: NerModel = None,
     output: Annotated[

@@ -11,6 +11,7 @@ from typer.core import TyperCommand
 
 from hancrf.cli import (
     analyze,
+    audit,
     compare,
     convert,
     crfpp,
@@ -58,6 +59,7 @@ for name, command in (("crf_learn", crfpp.crf_learn), ("crf_test", crfpp.crf_tes
 _command("eval")(evaluate.evaluate)
 _command()(evaluate.score)
 _command()(evaluate.baselines)
+_command()(audit.audit)
 _command()(explain.explain)
 _command()(explain.inspect)
 

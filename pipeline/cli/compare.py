@@ -7,10 +7,11 @@ import typer
 
 from hancrf.cli.analyze import NerModel, PosModel
 from hancrf.cli.evaluate import Format, Words, WordsEncoding, show_evaluation
-from hancrf.cli.options import CharTableName, Encoding, ModelFile
+from hancrf.cli.options import CharTableName, Encoding, ModelOrReady
 from hancrf.cli.printing import show
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
+from hancrf.interop import ready
 
 if TYPE_CHECKING:
     from hancrf.experiments.agreement import Agreement
@@ -18,11 +19,11 @@ if TYPE_CHECKING:
 
 
 def compare(
-    model: ModelFile,
     files: Annotated[
         list[Path],
         typer.Argument(metavar="TEXT_OR_GOLD [MODEL]...", help="Models go with --reference."),
     ],
+    model: ModelOrReady = ready.FILE,
     pos: PosModel = None,
     ner: NerModel = None,
     words: Words = None,
@@ -43,32 +44,29 @@ def compare(
     from hancrf.evaluation.benchmark import Benchmark
     from hancrf.evaluation.results import evaluate
     from hancrf.evaluation.scoring import read_known_words
-    from hancrf.evaluation.systems import System
+    from hancrf.evaluation.systems import OpenedModel, System
     from hancrf.experiments.agreement import cross_check
     from hancrf.experiments.reference_models import reference_systems
     from hancrf.experiments.tag_agreement import cross_check_analyzer, cross_check_tagger
     from hancrf.interop.hanlp.char_table import named_table
     from hancrf.interop.java.install import HanlpMissing
-    from hancrf.interop.models import read_model
-    from hancrf.interop.recognition import locate, naming
+    from hancrf.interop.recognition import naming
     from hancrf.interop.tasks import SEGMENTATION, task_of
-    from hancrf.segmenting.segmenter import Segmenter
     from hancrf.tagging.analyzer import Analyzer
     from hancrf.tagging.taggers import tagger_of
 
     text, others = _text_and_models(files, reference)
-    opened = read_model(model, char_table, encoding)
-    is_chain, is_tagger = bool(pos or ner), task_of(opened) is not SEGMENTATION
+    opened = OpenedModel.of(model, char_table, encoding)
+    is_chain, is_tagger = bool(pos or ner), task_of(opened.model) is not SEGMENTATION
     if (is_chain or is_tagger) and (reference or words):
         raise HancrfError("--reference and --words are for a segmenter alone; see hancrf eval")
     if is_tagger and not is_chain:
         with naming(model):
-            tagger = tagger_of(opened)
+            tagger = tagger_of(opened.model)
         return _conclude(
             cross_check_tagger(tagger, model, read_tagged_corpus(text, format, encoding))
         )
-    with naming(model):
-        segmenter = Segmenter(opened)
+    segmenter = opened.segmenter()
     known = None if words is None else read_known_words(words, words_encoding or encoding, say)
     file = inspect_file(text, format, encoding)
     corpus = file.corpus
@@ -87,7 +85,7 @@ def compare(
         return _conclude(cross_check_analyzer(analyzer, list(paths), lines))
     if reference:
         benchmark = Benchmark(str(text), corpus, known)
-        own = System.of_segmenter(str(model), segmenter, size=locate(model).stat().st_size)
+        own = System.of_segmenter(opened.name, segmenter, size=opened.size)
         show_evaluation(evaluate([own, *reference_systems(others, benchmark, encoding)], benchmark))
         print()
     table = None if char_table is None else named_table(char_table)

@@ -11,6 +11,7 @@ from hancrf.cli.options import CharTableName, Encoding
 from hancrf.cli.printing import aligned, show
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
+from hancrf.interop import ready
 
 if TYPE_CHECKING:
     from hancrf.evaluation.benchmark import Benchmark
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
     from hancrf.evaluation.systems import System
 
 _PLACES_NAMED = 50
+_WHY_NAN = (
+    "With no --words, every word is OOV, so IV-R has nothing to count and is NaN, as in HanLP:"
+)
 
 _MODELS = typer.Option(
     "--model", "-m", metavar="MODEL", help="In any format. Repeat it to compare several."
@@ -56,8 +60,8 @@ ReportFile = Annotated[
 
 
 def evaluate(
-    models: Annotated[list[Path], _MODELS],
     gold: Gold = None,
+    models: Annotated[list[Path] | None, _MODELS] = None,
     corpus: CorpusName = None,
     words: Words = None,
     training: Training = None,
@@ -66,23 +70,37 @@ def evaluate(
     ] = False,
     as_json: AsJson = False,
     report: ReportFile = None,
+    errors: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write every error, as rows that --fix reads."),
+    ] = None,
     format: Format = None,
     encoding: Encoding = "utf-8",
     words_encoding: WordsEncoding = None,
     char_table: CharTableName = None,
 ) -> None:
-    """Score models against a gold, by their task. A segmenter's last line is CWSEvaluator's."""
-    from hancrf.evaluation.systems import System
-    from hancrf.interop.models import read_model
-    from hancrf.interop.recognition import locate, naming
-    from hancrf.interop.tasks import SEGMENTATION, task_of
-    from hancrf.segmenting.segmenter import Segmenter
+    """Score models against a gold, by their task. A segmenter's last line is CWSEvaluator's.
 
+    With no --model, the ready one is scored.
+    """
+    from hancrf.evaluation.systems import OpenedModel
+    from hancrf.interop.files import check_output
+    from hancrf.interop.tasks import SEGMENTATION, task_of
+
+    models = models or [ready.FILE]
     _check_sources(gold, corpus, words, training)
-    opened = [(path, read_model(path, char_table, encoding)) for path in models]
-    if all(task_of(model) is not SEGMENTATION for _, model in opened):
-        if safeguards or report or char_table:
-            raise HancrfError("--safeguards, --report and --char-table are for segmenters")
+    if errors and len(models) > 1:
+        raise HancrfError("--errors lists one model's errors; give only that model")
+    if errors == Path("-"):
+        raise HancrfError("the scores go to standard output; give --errors a file")
+    if errors and report:
+        check_output(errors, report)
+    opened = [OpenedModel.of(path, char_table, encoding) for path in models]
+    if all(task_of(each.model) is not SEGMENTATION for each in opened):
+        if safeguards or report or errors or char_table:
+            raise HancrfError(
+                "--safeguards, --report, --errors and --char-table are for segmenters"
+            )
         sources = gold, corpus, words, training, format, encoding, words_encoding
         lines, record = evaluate_taggers(opened, *sources)
         if as_json:
@@ -90,17 +108,13 @@ def evaluate(
         else:
             show(lines)
         return
-    systems = []
-    for path, model in opened:
-        with naming(path):
-            segmenter, size = Segmenter(model), locate(path).stat().st_size
-        systems.append(System.of_segmenter(str(path), segmenter, safeguards, size))
+    systems = [each.system(safeguards) for each in opened]
     benchmark = _benchmark(
-        models, gold, corpus, words, training, report, format, encoding, words_encoding
+        models, gold, corpus, words, training, [report, errors], format, encoding, words_encoding
     )
-    evaluation = _evaluate(systems, benchmark, as_json, report)
+    evaluation = _evaluate(systems, benchmark, as_json, report, errors)
     if not as_json:
-        show(["", *(str(result.score) for result in evaluation.results)])
+        _show_lines(evaluation)
 
 
 def baselines(
@@ -125,7 +139,7 @@ def baselines(
     from hancrf.training.trainer import train
 
     benchmark = _benchmark(
-        models or [], gold, corpus, words, training, report, format, encoding, words_encoding
+        models or [], gold, corpus, words, training, [report], format, encoding, words_encoding
     )
     if benchmark.training is None:
         raise HancrfError("baselines need a training corpus; give --train FILE or --corpus NAME")
@@ -141,7 +155,9 @@ def baselines(
 
 def score(
     gold: Annotated[str, typer.Argument(metavar="GOLD", help="Correctly segmented text.")],
-    output: Annotated[str, typer.Argument(metavar="OUTPUT", help="The same text, cut; or -.")],
+    outputs: Annotated[
+        list[str], typer.Argument(metavar="OUTPUT...", help="The same text, cut; or -.")
+    ],
     words: Words = None,
     as_json: AsJson = False,
     format: Format = None,
@@ -154,21 +170,44 @@ def score(
     ] = None,
     words_encoding: WordsEncoding = None,
 ) -> None:
-    """Score any segmenter's output, and print CWSEvaluator's line."""
-    from hancrf.evaluation.scoring import score_files
+    """Score any segmenter's output, and print CWSEvaluator's line.
+
+    Several outputs get a table too, in which each is tested against the first.
+    """
+    from hancrf.evaluation import scoring
+    from hancrf.evaluation.benchmark import Benchmark
+    from hancrf.evaluation.results import evaluate_outputs
     from hancrf.evaluation.significance import f1_interval
 
-    scored = score_files(
-        gold, output, words, encoding, format, say, output_encoding, words_encoding
-    )
-    if places := scored.other_text:
-        named = ", ".join(places[:_PLACES_NAMED]) + (", …" if places[_PLACES_NAMED:] else "")
-        say(f"hancrf: warning: other text than the gold's in {output}, {named}")
-    if as_json:
-        interval = f1_interval(scored.sentence_counts)
-        _print_json({**scored.as_json(), "f1_interval": interval, "other_text": places})
+    scoring.check_one_standard_input(gold, *outputs)
+    benchmark = Benchmark.of_files(gold, words, None, format, encoding, say, words_encoding)
+    against = benchmark.gold, benchmark.name, benchmark.words
+    scored = [
+        scoring.score_output(*against, output, encoding, format, say, output_encoding)
+        for output in outputs
+    ]
+    for each in scored:
+        if places := each.score.other_text:
+            named = ", ".join(places[:_PLACES_NAMED]) + (", …" if places[_PLACES_NAMED:] else "")
+            say(f"hancrf: warning: other text than the gold's in {each.name}, {named}")
+    first = scored[0].score
+    if len(scored) > 1 and as_json:
+        _print_json(evaluate_outputs(scored, benchmark).as_json())
+    elif len(scored) > 1:
+        evaluation = evaluate_outputs(scored, benchmark)
+        show_evaluation(evaluation)
+        _show_lines(evaluation)
+    elif as_json:
+        _print_json({**first.as_json(), "f1_interval": f1_interval(first.sentence_counts)})
     else:
-        print(scored)
+        if words is None:
+            say(_WHY_NAN)
+        print(first)
+
+
+def _show_lines(evaluation: "Evaluation") -> None:
+    why = [_WHY_NAN] if evaluation.benchmark.words is None else []
+    show(["", *why, *(str(result.score) for result in evaluation.results)])
 
 
 def show_evaluation(evaluation: "Evaluation") -> None:
@@ -192,7 +231,7 @@ def _benchmark(
     corpus: str | None,
     words: str | None,
     training: str | None,
-    report: Path | None,
+    to_write: list[Path | None],
     format: str | None,
     encoding: str,
     words_encoding: str | None,
@@ -209,15 +248,18 @@ def _benchmark(
     else:
         assert gold is not None
         benchmark = Benchmark.of_files(gold, words, training, format, encoding, say, words_encoding)
-    if report:
-        named = benchmark.corpus
-        inputs = named.files if named else (gold, words, training)
-        check_output(report, *models, *map(locate, models), *(path for path in inputs if path))
+    inputs = benchmark.corpus.files if benchmark.corpus else (gold, words, training)
+    for output in filter(None, to_write):
+        check_output(output, *models, *map(locate, models), *(path for path in inputs if path))
     return benchmark
 
 
 def _evaluate(
-    systems: list["System"], benchmark: "Benchmark", as_json: bool, report: Path | None
+    systems: list["System"],
+    benchmark: "Benchmark",
+    as_json: bool,
+    report: Path | None,
+    errors: Path | None = None,
 ) -> "Evaluation":
     from hancrf.evaluation import results
 
@@ -227,6 +269,10 @@ def _evaluate(
 
         write_report(evaluation, report, say)
         say(f"wrote {report}")
+    if errors:
+        from hancrf.evaluation.error_list import write_errors
+
+        say(f"wrote {errors} ({write_errors(evaluation, errors):,} rows)")
     if as_json:
         _print_json(evaluation.as_json())
     else:

@@ -1,7 +1,6 @@
 """`hancrf eval` for models of parts of speech or of entities."""
 
 from collections.abc import Collection
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hancrf.cli.printing import aligned
@@ -9,11 +8,11 @@ from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
 
 if TYPE_CHECKING:
-    from hancrf.crf.model import Model
+    from hancrf.evaluation.systems import OpenedModel
 
 
 def evaluate_taggers(
-    models: list[tuple[Path, "Model"]],
+    models: list["OpenedModel"],
     gold: str | None,
     corpus: str | None,
     words: str | None,
@@ -47,14 +46,14 @@ def evaluate_taggers(
             known = frozenset(read_corpus(training, format, encoding, say).words())
 
     lines, results = [f"{title}: {len(text):,} sentences, {len(text.tags):,} words"], []
-    for path, model in models:
-        with naming(path):
+    for name, model, _ in models:
+        with naming(name):
             tagger = tagger_of(model)
         if tagger.task is ENTITIES and not text.compounds:
             raise HancrfError(f"{title} marks no entities, such as [中央/n 电台/n]/nt; use another")
         if Provenance.of(model.metadata).training.checksum == text.checksum():
-            say(f"hancrf: warning: {path} was trained on this gold")
+            say(f"hancrf: warning: {name} was trained on this gold")
         score = score_tagger(tagger, text, known)
-        lines += ["", f"{path}: {tagger.task.name}", *aligned(score.rows())]
-        results.append({"model": str(path), "task": tagger.task.code, "scores": score.as_json()})
+        lines += ["", f"{name}: {tagger.task.name}", *aligned(score.rows())]
+        results.append({"model": name, "task": tagger.task.code, "scores": score.as_json()})
     return lines, {"gold": title, "gold_checksum": text.checksum(), "results": results}

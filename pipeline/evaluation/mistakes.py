@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.crf.support.arrays import Offsets
+from hancrf.crf.support.arrays import Flags, Offsets
 from hancrf.evaluation.scoring import Score
 
 KINDS = {
@@ -37,6 +37,17 @@ class Stretch(NamedTuple):
     output: tuple[str, ...]
 
 
+class Mistake(NamedTuple):
+    """A stretch that the output cuts otherwise than the gold, and where it is."""
+
+    stretch: Stretch
+    sentence: int
+    start: int  # among the gold's characters
+    first_word: int  # among the gold's words
+    before: tuple[str, ...]  # the gold's words next to it, in the same sentence
+    after: tuple[str, ...]
+
+
 def recall_by_band(score: Score, values: Offsets, lowest: Sequence[int]) -> list[Band]:
     """Group gold words by a value of each; a band runs from its lowest value to the next's."""
     bands = np.searchsorted(lowest, values, side="right") - 1
@@ -52,23 +63,48 @@ def frequencies(gold: Corpus, counted_in: Corpus) -> Offsets:
     return np.array([counts[word] for word in gold.words()], np.int64)
 
 
+def mistakes_of(gold: Corpus, output: Corpus, context: int = 0) -> list[Mistake]:
+    """Every wrong stretch in order, with up to `context` words on each side."""
+    golds, outputs = _word_indices(gold, output)
+    wrong = np.flatnonzero((np.diff(golds) > 1) | (np.diff(outputs) > 1))
+    firsts, stops, first_words = golds[wrong], golds[wrong + 1], gold.first_words()
+    sentences = np.searchsorted(first_words, firsts, "right") - 1
+    columns = (
+        sentences,
+        gold.word_bounds()[firsts],
+        np.maximum(firsts - context, first_words[sentences]),
+        firsts,
+        stops,
+        np.minimum(stops + context, first_words[sentences + 1]),
+        outputs[wrong],
+        outputs[wrong + 1],
+    )
+    words, output_words = tuple(gold.words()), tuple(output.words())
+    mistakes = []
+    for sentence, start, left, first, stop, right, *found in np.stack(columns, axis=1).tolist():
+        stretch = Stretch(words[first:stop], output_words[slice(*found)])
+        mistakes.append(
+            Mistake(stretch, sentence, start, first, words[left:first], words[stop:right])
+        )
+    return mistakes
+
+
+def kind_of(mistake: Mistake, is_oov: Flags | None) -> str:
+    """One of KINDS. `is_oov` is for each gold word; with no word list there is no OOV kind."""
+    gold, output = mistake.stretch
+    if is_oov is not None and is_oov[mistake.first_word :][: len(gold)].any():
+        return "OOV"
+    return "split" if len(gold) == 1 else "merged" if len(output) == 1 else "crossed"
+
+
 def errors_by_kind(
     gold: Corpus, output: Corpus, score: Score, has_words: bool
 ) -> dict[str, Counter[Stretch]]:
-    """Every wrong stretch, under one of KINDS. Without a word list there is no OOV kind."""
     errors: dict[str, Counter[Stretch]] = {
         kind: Counter() for kind in KINDS if has_words or kind != "OOV"
     }
-    golds, outputs = _word_indices(gold, output)
-    is_wrong = (np.diff(golds) > 1) | (np.diff(outputs) > 1)
-    has_oov = np.logical_or.reduceat(score.is_oov, golds[:-1]) & has_words
-    gold_words, output_words = gold.words(), output.words()
-    for at in np.flatnonzero(is_wrong).tolist():
-        stretch = Stretch(
-            tuple(gold_words[golds[at] : golds[at + 1]]),
-            tuple(output_words[outputs[at] : outputs[at + 1]]),
-        )
-        errors["OOV" if has_oov[at] else _kind_of(stretch)][stretch] += 1
+    for mistake in mistakes_of(gold, output):
+        errors[kind_of(mistake, score.is_oov if has_words else None)][mistake.stretch] += 1
     return errors
 
 
@@ -94,9 +130,3 @@ def _word_indices(gold: Corpus, output: Corpus) -> tuple[Offsets, Offsets]:
     """In each, the index of every word that starts at a shared boundary, and then the count."""
     shared = np.append(gold.begins_word & output.begins_word, True)
     return np.flatnonzero(shared[gold.word_bounds()]), np.flatnonzero(shared[output.word_bounds()])
-
-
-def _kind_of(stretch: Stretch) -> str:
-    if len(stretch.gold) == 1:
-        return "split"
-    return "merged" if len(stretch.output) == 1 else "crossed"

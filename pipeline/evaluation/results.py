@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 from hancrf.corpora.corpus import Corpus
@@ -10,7 +11,7 @@ from hancrf.crf.support.version import VERSION
 from hancrf.downloads.bakeoff import TRACKS
 from hancrf.downloads.catalogue import DEMO
 from hancrf.evaluation.benchmark import Benchmark
-from hancrf.evaluation.scoring import Score, score
+from hancrf.evaluation.scoring import Score, ScoredOutput, score
 from hancrf.evaluation.significance import (
     LEVEL,
     RESAMPLES,
@@ -39,7 +40,7 @@ class Result:
     score: Score
     interval: Interval | None
     difference: Difference | None  # from the first system
-    speed: float  # characters a second
+    speed: float | None  # characters a second
     provenance: dict[str, str]
 
     @property
@@ -81,9 +82,7 @@ class Evaluation:
                 "The word list, which decides what is OOV, is the official training set's."
             )
         if benchmark.words is None:
-            notes.append(
-                "With no word list (--words), CWSEvaluator's line counts all words as OOV."
-            )
+            notes.append("No word list was given (--words), so there are no OOV and IV columns.")
         for result in self.results:
             training = result.system.made.training
             # The PKU training text is the same month of People's Daily.
@@ -110,7 +109,7 @@ class Evaluation:
                     "f1_interval": result.interval,
                     "against_first": result.difference and asdict(result.difference),
                     "bytes": result.system.size,
-                    "characters_per_second": round(result.speed),
+                    "characters_per_second": result.speed and round(result.speed),
                     "signature": result.signature,
                     "provenance": result.provenance,
                 }
@@ -126,13 +125,29 @@ def evaluate(systems: Iterable[System], benchmark: Benchmark) -> Evaluation:
     for system in systems:
         output, speed = _timed_cut(system, benchmark.gold)
         scored = score(benchmark.gold, output, benchmark.words)
-        counts = scored.sentence_counts
-        difference = paired_test(results[0].score.sentence_counts, counts) if results else None
-        provenance = _provenance(system, benchmark)
-        results.append(
-            Result(system, output, scored, f1_interval(counts), difference, speed, provenance)
-        )
+        tests, provenance = _tests(scored, results), _provenance(system, benchmark)
+        results.append(Result(system, output, scored, *tests, speed, provenance))
     return Evaluation(benchmark, results)
+
+
+def evaluate_outputs(outputs: Iterable[ScoredOutput], benchmark: Benchmark) -> Evaluation:
+    """For systems of which nothing is known but how they cut the gold's text."""
+    results: list[Result] = []
+    for name, output, scored in outputs:
+        system = System(name, partial(_as_given, output), None)
+        provenance = _provenance(system, benchmark) | {"cut": "unknown"}
+        results.append(Result(system, output, scored, *_tests(scored, results), None, provenance))
+    return Evaluation(benchmark, results)
+
+
+def _as_given(output: Corpus, gold: Corpus) -> Corpus:
+    return output
+
+
+def _tests(scored: Score, earlier: list[Result]) -> tuple[Interval | None, Difference | None]:
+    counts = scored.sentence_counts
+    difference = paired_test(earlier[0].score.sentence_counts, counts) if earlier else None
+    return f1_interval(counts), difference
 
 
 def _timed_cut(system: System, gold: Corpus) -> tuple[Corpus, float]:

@@ -45,12 +45,11 @@ def rows(evaluation: Evaluation) -> list[list[str]]:
 
 
 def _cells(result: Result, has_words: bool) -> dict[str, str]:
-    cells = {
-        "model": result.system.name,
-        **result.score.printed(),
-        "MB": f"{result.system.size / 1e6:.2f}",
-        "M chars/s": f"{result.speed / 1e6:.1f}",
-    }
+    cells = {"model": result.system.name, **result.score.printed()}
+    if result.system.size is not None:
+        cells["MB"] = f"{result.system.size / 1e6:.2f}"
+    if result.speed is not None:
+        cells["M chars/s"] = f"{result.speed / 1e6:.1f}"
     if has_words:
         cells["OOV rate"] = f"{result.score.oov_rate:.2f}"
     else:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -99,6 +99,7 @@ class Score:
             "output_words": self.output_words,
             "right_words": self.right_words,
             "line": str(self),
+            "other_text": list(self.other_text),
         }
 
     def __str__(self) -> str:
@@ -106,6 +107,12 @@ class Score:
 
     def __repr__(self) -> str:
         return f"<Score {self}>"
+
+
+class ScoredOutput(NamedTuple):
+    name: str
+    output: Corpus
+    score: Score
 
 
 def score(
@@ -144,17 +151,35 @@ def score_files(
     words_encoding: str | None = None,
 ) -> Score:
     """Score any segmenter's output file. `format` is the gold's, and `encoding` the default."""
-    if gold == output == STANDARD_STREAM:
-        raise HancrfError("the gold and the output cannot both be standard input; name a file")
+    check_one_standard_input(gold, output)
     expected = read_corpus(gold, format, encoding, report)
-    with _encoding_set_by("--output-encoding"):
-        output_format = format if format == "words" else None
-        found = read_file(output, output_format, output_encoding or encoding, report)
     known = None if words is None else read_known_words(words, words_encoding or encoding, report)
+    reading = encoding, format, report, output_encoding
+    return score_output(expected, display_name(gold), known, output, *reading).score
+
+
+def check_one_standard_input(*paths: PathLike) -> None:
+    if paths.count(STANDARD_STREAM) > 1:
+        raise HancrfError("two files cannot both be standard input; name one of them")
+
+
+def score_output(
+    gold: Corpus,
+    gold_name: str,
+    words: frozenset[str] | None,
+    path: PathLike,
+    encoding: str,
+    gold_format: str | None,
+    report: Report | None,
+    own_encoding: str | None,
+) -> ScoredOutput:
+    name, format = display_name(path), "words" if gold_format == "words" else None
+    with _encoding_set_by("--output-encoding"):
+        output = read_file(path, format, own_encoding or encoding, report)
     try:
-        return score(expected, found, known, (display_name(gold), display_name(output)))
+        return ScoredOutput(name, output, score(gold, output, words, (gold_name, name)))
     except HancrfError as error:
-        if output_encoding or codecs.lookup(encoding).name == "utf-8":
+        if own_encoding or codecs.lookup(encoding).name == "utf-8":
             raise
         # UTF-8 may also be valid GB18030, of other text.
         raise HancrfError(f"{error}; or, if it is UTF-8, set --output-encoding utf-8") from error

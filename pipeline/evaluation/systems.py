@@ -6,22 +6,49 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from hancrf.corpora.corpus import Corpus
+from hancrf.crf.model import Model
+from hancrf.interop import ready
 from hancrf.interop.files import PathLike
-from hancrf.interop.models import exported_size
+from hancrf.interop.models import exported_size, read_opened
 from hancrf.interop.provenance import Provenance
-from hancrf.interop.recognition import locate
-from hancrf.segmenting.segmenter import Segmenter, load
+from hancrf.interop.recognition import naming, open_model
+from hancrf.segmenting.segmenter import Segmenter
 
 Cut = Callable[[Corpus], Corpus]
+
+
+class OpenedModel(NamedTuple):
+    """A model of any task, with what a table says of its file."""
+
+    name: str
+    model: Model
+    size: int  # in bytes; of a pipe, what it held
+
+    @classmethod
+    def of(
+        cls, path: PathLike, char_table: PathLike | None = None, encoding: str = "utf-8"
+    ) -> OpenedModel:
+        with open_model(path) as file:
+            size = (file.path if file.path.is_file() else file.plain).stat().st_size
+            name = ready.NAME if path == ready.FILE else os.fspath(path)
+            return cls(name, read_opened(file, char_table, encoding), size)
+
+    def segmenter(self) -> Segmenter:
+        with naming(self.name):
+            return Segmenter(self.model)
+
+    def system(self, safeguards: bool = False) -> System:
+        return System.of_segmenter(self.name, self.segmenter(), safeguards, self.size)
 
 
 @dataclass(frozen=True, eq=False)
 class System:
     name: str
     cut: Cut
-    size: int  # in bytes
+    size: int | None  # in bytes; None if only its output is at hand
     made: Provenance = field(default_factory=Provenance)
     safeguards: bool = False
     retrain: Callable[[Corpus], Cut] | None = None  # the same method, if it is no preset
@@ -35,8 +62,8 @@ class System:
         name: str | None = None,
         encoding: str = "utf-8",
     ) -> System:
-        segmenter, size = load(path, char_table, encoding), locate(path).stat().st_size
-        return cls.of_segmenter(name or os.fspath(path), segmenter, safeguards, size)
+        opened = OpenedModel.of(path, char_table, encoding)
+        return opened._replace(name=name or opened.name).system(safeguards)
 
     @classmethod
     def of_segmenter(

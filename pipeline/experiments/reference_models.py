@@ -13,8 +13,6 @@ from hancrf.downloads.store import data_folder, read_record
 from hancrf.evaluation.benchmark import Benchmark
 from hancrf.evaluation.systems import System
 from hancrf.interop.hanlp.char_table import hanlp_table, normalise
-from hancrf.interop.recognition import locate
-from hancrf.segmenting.segmenter import load
 
 _REFERENCE_CRF_FOLDER = "pku199801"
 _CHANCE_OVERLAP = 0.05  # bylines and headings recur in any month of a newspaper
@@ -36,10 +34,7 @@ def reference_systems(files: list[Path], benchmark: Benchmark, encoding: str) ->
             f"{benchmark.name} is from People's Daily, January 1998, which HanLP's CRF was "
             "trained on; use another gold, such as that of pku or msr"
         )
-    systems = [
-        System.of_segmenter(name, load(path, None, encoding), size=locate(path).stat().st_size)
-        for name, path in named.items()
-    ]
+    systems = [System.of_file(path, name=name, encoding=encoding) for name, path in named.items()]
     for system in systems:
         if system.made.training.checksum == benchmark.gold_checksum:
             raise HancrfError(f"{system.name} was trained on {benchmark.name}; use another gold")

@@ -1,6 +1,8 @@
 import json
+import os
 import shutil
 import unicodedata
+from threading import Thread
 
 import pytest
 from typer.testing import CliRunner
@@ -74,6 +76,44 @@ def test_score_prints_only_the_line_and_names_other_text(command, run, tmp_path)
     assert "other text" in result.stderr
 
 
+def test_outputs_get_the_paired_tests_that_their_models_get(command):
+    command("segment -m perceptron.bin input.txt --exact -o other.out")
+    line = "score gold.txt hanlp-crf.out other.out --words words.txt"
+    outputs = json.loads(command(line, "--json"))["results"]
+    models = command("eval -m crf.bin -m perceptron.bin gold.txt --words words.txt --json")
+    for output, model in zip(outputs, json.loads(models)["results"], strict=True):
+        for name in ("line", "f1_interval", "against_first"):
+            assert output[name] == model[name]
+        assert output["bytes"] is output["characters_per_second"] is None
+    lines = command(line).splitlines()
+    assert lines[-2:] == [CRF_LINE, outputs[1]["line"]]
+    assert lines[2].split()[-6:] == ["first", "p", "OOV", "rate", "OOV-R", "IV-R"]
+    assert lines[4].split()[:4] == ["other.out", "80.97", "81.31", "81.14"]
+
+
+@pytest.mark.parametrize(
+    "line", ["score gold.txt gold.txt", "score gold.txt gold.txt gold.txt", "eval gold.txt"]
+)
+def test_nan_is_explained_where_there_is_no_word_list(command, line):
+    assert command(line).endswith(" IV-R:NaN\n")
+    assert "nothing to count" in CliRunner().invoke(app, line.split()).output
+    assert "NaN" not in CliRunner().invoke(app, [*line.split(), "--words", "words.txt"]).output
+
+
+def test_with_no_model_named_the_ready_one_is_used(command):
+    assert command("eval gold.txt").split()[-5:] == command("eval -m ready gold.txt").split()[-5:]
+    assert json.loads(command("eval gold.txt --json"))["results"][0]["name"] == "ready"
+    assert command("analyze input.txt") == command("segment input.txt")
+
+
+def test_a_piped_model_has_its_size(command, tmp_path):
+    model = (tmp_path / "crf.bin").read_bytes()
+    os.mkfifo("pipe")
+    Thread(target=(tmp_path / "pipe").write_bytes, args=[model], daemon=True).start()
+    (result,) = json.loads(command("eval -m pipe gold.txt --words words.txt --json"))["results"]
+    assert (result["bytes"], result["line"]) == (len(model), CRF_LINE)
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -84,6 +124,12 @@ def test_score_prints_only_the_line_and_names_other_text(command, run, tmp_path)
         ("eval -m crf.bin gold.txt --report gold.txt", "also an input"),
         ("eval -m crf.bin gold.txt --report gold.txt/r.html", "cannot write"),
         ("eval -m gold.txt crf.bin", "gold.txt: this is not a hancrf"),
+        ("eval -m crf.bin gold.txt --errors gold.txt", "also an input"),
+        ("eval -m crf.bin gold.txt --errors r.html --report r.html", "write to another file"),
+        ("eval -m crf.bin gold.txt --errors -", "give --errors a file"),
+        ("eval -m crf.bin -m crf.bin gold.txt --errors e.tsv", "only that model"),
+        ("score gold.txt - -", "both be standard input"),
+        ("score gold.txt gold.txt train.txt", "train.txt, line 1: other text"),
         ("baselines gold.txt", "--train FILE or --corpus"),
         ("score - -", "both be standard input"),
     ],
