@@ -1,7 +1,7 @@
 """A segmenter as a Spark column function. It needs the `spark` extra."""
 
 from collections.abc import Callable
-from typing import cast
+from typing import Any, cast
 
 from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.files import PathLike
@@ -11,10 +11,9 @@ try:
     import pyarrow
     from pyspark import TaskContext
     from pyspark.errors import PySparkException
-    from pyspark.sql import Column, SparkSession
-    from pyspark.sql.functions import arrow_udf
+    from pyspark.sql import Column, SparkSession, functions
 except ImportError as error:
-    raise ImportError("hancrf.spark needs PySpark 4.1: pip install 'hancrf[spark]'") from error
+    raise ImportError("hancrf.spark needs PySpark 3.5: pip install 'hancrf[spark]'") from error
 
 
 def segment_udf(
@@ -36,7 +35,17 @@ def segment_udf(
     def words(texts: pyarrow.Array) -> pyarrow.Array:
         return shipped.value.segment_batch(_valid(texts), exact, TaskContext.get().cpus())
 
-    return cast(Callable[[Column | str], Column], arrow_udf(words, "array<string>"))
+    return cast(Callable[[Column | str], Column], arrow_function(words, "array<string>"))
+
+
+def arrow_function(function: Callable[[pyarrow.Array], pyarrow.Array], result_type: str) -> Any:
+    """Before 4.1, Spark hands batches over only through pandas, which is slower."""
+    if hasattr(functions, "arrow_udf"):
+        return functions.arrow_udf(function, result_type)
+    return functions.pandas_udf(
+        lambda texts: function(pyarrow.array(texts, pyarrow.large_string())).to_pandas(),
+        result_type,
+    )
 
 
 def _valid(texts: pyarrow.Array) -> pyarrow.Array:

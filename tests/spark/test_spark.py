@@ -34,7 +34,7 @@ def spark(need, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_HOME", str(home))
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-        patch.setenv("SPARK_SCALA_VERSION", "2.13")
+        patch.setenv("SPARK_SCALA_VERSION", "2.12" if pyspark.__version__ < "4" else "2.13")
         patch.setenv("PYSPARK_PYTHON", sys.executable)
         session = (
             SparkSession.builder.master("local-cluster[2,1,1024]")
@@ -81,6 +81,13 @@ def test_executors_cut_as_one_process_does_with_no_shared_file(
     words = segment_udf(tmp_path / "m.hancrf")
     (tmp_path / "m.hancrf").unlink()
     assert collected(frame, words("text")) == alone(segmenter)
+
+
+def test_through_pandas_as_before_spark_4_1(spark, frame, segment_udf, segmenter, monkeypatch):
+    monkeypatch.delattr("pyspark.sql.functions.arrow_udf", raising=False)
+    words = segment_udf(segmenter)
+    assert collected(frame, words("text")) == alone(segmenter)
+    assert collected(frame.where("text is null"), words("text")) == [None, None]
 
 
 def test_exact_and_dictionaries_travel_too(frame, segment_udf, segmenter):
@@ -138,7 +145,7 @@ def test_each_of_two_executors_unpacks_the_model_once(frame, segment_udf, monkey
             return pyarrow.array([[str(os.getppid()), copy]] * len(texts))
 
     # Executors cannot import this module, so the class must travel with its instance.
-    monkeypatch.setattr("pyspark.core.broadcast.pickle.dump", cloudpickle.dump)
+    monkeypatch.setattr("pickle.dump", cloudpickle.dump)
     words = segment_udf(Witness())
     monkeypatch.undo()
     seen = {tuple(each) for _ in range(2) for each in collected(frame, words("text"))}
