@@ -1,18 +1,18 @@
 """Times reading each corpus format, and the evaluation commands, on small and large input.
 
-Usage: python benchmarks/evaluation.py [CORPUS]
+Usage: python benchmarks/evaluation.py [--corpus NAME] [--page FILE]
 
 The large input is the training file of a named corpus (default: pku98), written in each format.
 """
 
 import subprocess
-import sys
 import tempfile
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from timing import best_seconds
+from page import PAGE, Table, parser_of
+from timing import best_seconds, hancrf_command
 
 import hancrf
 from hancrf.corpora.reading import FORMATS, read_corpus
@@ -42,8 +42,7 @@ def write(path, corpus, format):
 
 
 def command(*arguments):
-    line = [sys.executable, "-m", "hancrf", *map(str, arguments)]
-    return partial(subprocess.run, line, check=True, capture_output=True)
+    return partial(subprocess.run, hancrf_command(*arguments), check=True, capture_output=True)
 
 
 def print_table(header, rows):
@@ -53,7 +52,10 @@ def print_table(header, rows):
 
 
 def main(folder):
-    named = prepare(sys.argv[1] if sys.argv[1:] else "pku98")
+    parser = parser_of(__doc__)
+    parser.set_defaults(page=PAGE.with_name("evaluation.md"))
+    options = parser.parse_args()
+    named = prepare(options.corpus)
     large, gold = read_corpus(named.train), read_corpus(named.gold)
     corpora = [gold.take(slice(SMALL_SENTENCES)), gold, large]
     sizes = [f"{len(corpus.characters):,} characters" for corpus in corpora]
@@ -81,12 +83,18 @@ def main(folder):
         output = write(folder / f"output{number}", segmenter.cut_corpus(corpus), "words")
         evaluate = ["eval", "-m", model, gold_file, "--words", named.words]
         for name, arguments in {
-            "score": ["score", gold_file, output, "--words", named.words],
-            "eval": evaluate,
-            "eval --report, no curve": [*evaluate, "--report", page],
+            "`score`": ["score", gold_file, output, "--words", named.words],
+            "`eval`": evaluate,
+            "`eval --report`, with no curve": [*evaluate, "--report", page],
         }.items():
             commands.setdefault(name, []).append(command(*arguments))
-    print_table(["Whole process", *sizes], commands.items())
+    caption = (
+        "From `python benchmarks/evaluation.py`: seconds for the whole process, by the size of "
+        f"the gold, with a default `{named.name}` model; best of three."
+    )
+    table = Table(options.page, "commands", caption, "Command", *sizes)
+    for name, works in commands.items():
+        table.add(name, *(f"{best_seconds(work):.1f}" for work in works))
     on_corpus = ["-m", model, "--corpus", named.name]
     others = {
         "eval --corpus --report, with its curve": ["eval", *on_corpus, "--report", page],
