@@ -19,9 +19,6 @@ if TYPE_CHECKING:
     from hancrf.evaluation.systems import System
 
 _PLACES_NAMED = 50
-_WHY_NAN = (
-    "With no --words, every word is OOV, so IV-R has nothing to count and is NaN, as in HanLP:"
-)
 
 _MODELS = typer.Option(
     "--model", "-m", metavar="MODEL", help="In any format. Repeat it to compare several."
@@ -201,12 +198,14 @@ def score(
         _print_json({**first.as_json(), "f1_interval": f1_interval(first.sentence_counts)})
     else:
         if words is None:
-            say(_WHY_NAN)
+            say(scoring.WHY_NAN)
         print(first)
 
 
 def _show_lines(evaluation: "Evaluation") -> None:
-    why = [_WHY_NAN] if evaluation.benchmark.words is None else []
+    from hancrf.evaluation.scoring import WHY_NAN
+
+    why = [WHY_NAN] if evaluation.benchmark.words is None else []
     show(["", *why, *(str(result.score) for result in evaluation.results)])
 
 

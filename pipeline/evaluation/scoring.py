@@ -21,6 +21,9 @@ from hancrf.interop.files import STANDARD_STREAM, PathLike, display_name
 
 # MSR's own test file differs from its gold on 0.4% of the lines.
 MAX_SHARE_OF_OTHER_TEXT = 0.01
+WHY_NAN = (
+    "With no --words, every word is OOV, so IV-R has nothing to count and is NaN, as in HanLP:"
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ import numpy as np
 
 from hancrf.corpora.corpus import Corpus
 from hancrf.crf.model import CharTable
-from hancrf.evaluation.scoring import score
+from hancrf.evaluation.scoring import WHY_NAN, score
 from hancrf.interop.bmes import LABELS
 from hancrf.interop.files import PathLike
 from hancrf.interop.hanlp.char_table import TABLE_SIZE, served_tables
@@ -42,6 +42,7 @@ class Agreement:
     other_characters: str  # those that HanLP's table folds otherwise than the model expects
     characters_per_second: float
     score: str | None
+    has_words: bool = True
 
     def differences(self, beyond_bmp: bool = False) -> list[tuple[str, list[str], list[str]]]:
         """Each line's place, our cut and HanLP's."""
@@ -61,6 +62,8 @@ class Agreement:
             f"Speed, one thread: hancrf {self.characters_per_second / 1e6:.2f} M characters/s, "
             f"HanLP {theirs / 1e6:.2f} M"
         )
+        if self.score and not self.has_words:
+            yield WHY_NAN
         scores = {
             "hancrf": self.score,
             "HanLP": self.hanlp.score,
@@ -130,6 +133,7 @@ def cross_check(
         "".join(map(chr, others)),
         best_speed(partial(segmenter.segment, exact=True), texts),
         None if gold is None else str(score(gold, segmenter.cut_corpus(gold), words)),
+        bool(words),
     )
 
 
