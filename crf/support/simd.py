@@ -106,6 +106,21 @@ def store(_: Any, array: Any, index: Any, row: Any) -> Any:
 
 
 @_define
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to fetch this item of the flattened array, and go on. A wrong index does no harm."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        item = _address(context, builder, signature, arguments, _RowType(array.dtype, 1))
+        reading, into_every_cache, as_data = _INDEX(0), _INDEX(3), _INDEX(1)
+        values = builder.bitcast(item, cgutils.voidptr_t), reading, into_every_cache, as_data
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch"), values)
+        return context.get_dummy_value()
+
+    return types.none(array, index), generate
+
+
+@_define
 def filled(_: Any, array: Any, value: Any, width: Any) -> Any:
     """A row of this array's type, with the value in every lane."""
     row = _RowType(array.dtype, len(width))

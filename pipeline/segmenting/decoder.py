@@ -7,27 +7,33 @@ import numpy as np
 from hancrf.crf.recurrences import viterbi
 from hancrf.crf.support.arrays import Bytes, Ids, Offsets, Reals, Weights
 from hancrf.crf.support.jit import kernel, subroutine
-from hancrf.crf.support.pair_table import find
-from hancrf.crf.support.simd import Width, filled, load, store
+from hancrf.crf.support.perfect_hash import SLOTS_A_BUCKET, PerfectHash, look_up
+from hancrf.crf.support.simd import Width, filled, load, prefetch, store
 from hancrf.crf.template import MAX_REACH
-from hancrf.interop.bmes import B2, B, M, S
+from hancrf.interop.bmes import B, S
 from hancrf.segmenting.compiled_model import (
     FIRST,
-    FIRST_SLOT,
     KIND_BITS,
-    LEAST_SHIFT,
     LEVEL,
-    MOST_SHIFT,
-    PARENT,
+    LINES_A_PASS,
     SHIFT,
-    STOP_SLOT,
     STRIDE,
     SURROGATE,
-    SYMBOL_ROW,
     Tables,
 )
 from hancrf.segmenting.dictionary import Dictionary
+from hancrf.segmenting.levels import (
+    FIRST_BUCKET,
+    FIRST_WEIGHT,
+    LEAST_SHIFT,
+    MOST_SHIFT,
+    PARENT,
+    STOP_BUCKET,
+    SYMBOL_ROW,
+    WEIGHTS_AN_ID,
+)
 from hancrf.segmenting.safeguards import (
+    AT_END,
     BORDER,
     CUT,
     FREE,
@@ -61,7 +67,7 @@ def workspace_for(tables: Tables, length: int) -> Workspace:
         kinds,
         rules,
         np.empty(size, np.int32),
-        np.empty((len(tables.levels) + 1, size + 2 * MAX_REACH), np.int32),
+        np.empty((len(tables.levels) + 2, size + 2 * MAX_REACH), np.int32),
         np.empty((size, labels)),
         np.empty((size if tables.has_varying_edges else 1, labels, labels)),
         np.empty((size, labels), np.uint8),
@@ -114,9 +120,19 @@ def _look_up(tables: Tables, count: int, ids: Ids) -> None:
         first, stop = MAX_REACH + level[LEAST_SHIFT], end + level[MOST_SHIFT]
         parents, following = ids[level[PARENT], first:stop], symbols[first + level[SYMBOL_ROW] :]
         found = ids[index + 1, first:stop]
-        table = tables.pairs[level[FIRST_SLOT] : level[STOP_SLOT]]
+        low, high = level[FIRST_BUCKET], level[STOP_BUCKET]
+        hashes = tables.pairs.hashes[SLOTS_A_BUCKET * low : SLOTS_A_BUCKET * high]
+        table = PerfectHash(tables.pairs.pilots[low:high], hashes)
+        first_weight, weights_an_id = level[FIRST_WEIGHT], level[WEIGHTS_AN_ID]
         for at in range(len(found)):
-            found[at] = find(table, parents[at], following[at])
+            found[at], expected = look_up(table, parents[at], following[at])
+            prefetch(tables.weights, first_weight + weights_an_id * expected)
+
+
+@subroutine
+def _reading(plan: Ids, line: int, ids: Ids) -> tuple[Ids, int, int]:
+    seen = ids[plan[line, LEVEL], MAX_REACH + plan[line, SHIFT] :]
+    return seen, plan[line, FIRST], plan[line, STRIDE]
 
 
 @subroutine
@@ -126,13 +142,19 @@ def _add_weights(
     """Each token's sum has this many rows: one of label scores, or those of a matrix."""
     for row in range(len(sums) * rows):
         store(sums, row, filled(sums, 0, width))
-    for template in range(len(plan)):
-        seen = ids[plan[template, LEVEL], MAX_REACH + plan[template, SHIFT] :]
-        first, stride = plan[template, FIRST], plan[template, STRIDE]
+    for line in range(0, len(plan), LINES_A_PASS):
+        readings = (
+            _reading(plan, line, ids),
+            _reading(plan, line + 1, ids),
+            _reading(plan, line + 2, ids),
+            _reading(plan, line + 3, ids),
+        )
         for t in range(len(sums)):
             for row in range(rows):
-                weight = load(weights, (first + stride * seen[t]) * rows + row, width)
-                store(sums, t * rows + row, load(sums, t * rows + row, width) + weight)
+                total = load(sums, t * rows + row, width)
+                for seen, first, stride in readings:
+                    total = total + load(weights, (first + stride * seen[t]) * rows + row, width)
+                store(sums, t * rows + row, total)
 
 
 @kernel
@@ -175,23 +197,16 @@ def _fill_lattice(
     scores, edges, label_of = work.scores[:count], work.edges[:count], tables.label_of
     _look_up(tables, count, work.ids)
     if not exact:
-        settle_rules(
-            work.ids[tables.pair_level, MAX_REACH:], tables.joined_count, work.rules[1:count]
-        )
+        settle_rules(work.ids[tables.pair_level, MAX_REACH:], tables.is_joined, work.rules[1:count])
+    work.rules[0] = CUT
+    rule_ids = work.ids[-1, MAX_REACH:]
+    for t in range(count):
+        rule = work.rules[t] * only_words
+        rule_ids[t] = rule if dictionary is None else rule * (rule != BORDER)
+    rule_ids[count - 1] += AT_END * only_words
     _add_weights(tables.states, work.ids, tables.weights, scores, 1, tables.width)
-    transitions = tables.transitions[: len(tables.transitions) - (not only_words)]
+    transitions = tables.transitions[int(only_words)]
     _add_weights(transitions, work.ids, tables.weights, edges, len(tables.width), tables.width)
-    if only_words:
-        work.rules[0] = CUT
-        scores[-1, label_of[B]] = scores[-1, label_of[M]] = -np.inf
-        for numbered in range(B2, len(label_of)):
-            scores[-1, label_of[numbered]] = -np.inf
-        for t in range(count):  # with no branch on the rule, which cannot be predicted
-            rule = work.rules[t]
-            if dictionary is not None:
-                rule *= rule != BORDER
-            forbidden = load(tables.weights, tables.first_rule + rule, tables.width)
-            store(scores, t, load(scores, t, tables.width) + forbidden)
     if dictionary is not None:
         lattice = work.rules, scores, edges, label_of, work.back, work.path, tables.width
         best_path_with_entries(dictionary, points, work.origins, *lattice)

@@ -35,8 +35,10 @@ def pulls_of(parts: Iterable[Ngrams], labels: tuple[str, ...]) -> tuple[Ids, Rea
             )
             pairs.append(part.grams[mixed])
             pulls.append(joining - cutting)
-    ids, distinct = number_rows(np.concatenate(pairs))
-    return distinct, np.bincount(ids, np.concatenate(pulls), len(distinct)).astype(np.float64)
+    as_one_number = np.concatenate(pairs).view(np.int64).ravel()
+    distinct, ids = np.unique(as_one_number, return_inverse=True)
+    sums = np.bincount(ids, np.concatenate(pulls), len(distinct)).astype(np.float64)
+    return distinct.view(np.int32).reshape(-1, 2), sums
 
 
 def joined_pairs(pairs: Ids, pulls: Reals) -> Ids:

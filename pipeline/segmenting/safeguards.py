@@ -13,6 +13,7 @@ from hancrf.segmenting.addresses import next_address
 from hancrf.segmenting.graphemes import join_graphemes
 
 FREE, CUT, JOIN, BORDER = RULES = range(4)  # a BORDER is a cut that only an entry can cross
+AT_END = len(RULES)
 _APART = 4  # a BORDER, unless the model has learnt to join these two characters
 
 _FULL_STOP, _COMMA, _HYPHEN, _SLASH, _COLON, _APOSTROPHE = map(ord, ".,-/:'")
@@ -36,11 +37,11 @@ RULE_BETWEEN = _rules_by_kinds()  # [kind before, kind]: where `refine_rules` st
 
 
 def labels_against_rules(count: int) -> Flags:
-    """[rule, label]: what `forbid_against` forbids."""
-    begins, _ = word_edges(count)
+    """[rule, label]: what `forbid_against` forbids. AT_END + rule is for a text's last token."""
+    begins, ends = word_edges(count)
     against = np.zeros((len(RULES), count), np.bool_)
     against[[CUT, BORDER]], against[JOIN] = ~begins, begins
-    return against
+    return np.concatenate([against, against | ~ends])
 
 
 @subroutine
@@ -69,10 +70,10 @@ def refine_rules(points: Ids, kinds: Bytes, seen: int, rules: Bytes) -> None:
 
 
 @subroutine
-def settle_rules(pairs: Ids, joined_count: int, rules: Bytes) -> None:
-    """Last of all, given the id of the pair around each gap. Joined pairs have the first ids."""
+def settle_rules(pairs: Ids, is_joined: Flags, rules: Bytes) -> None:
+    """Last of all, given the id of the pair around each gap."""
     for at in range(len(rules)):
-        is_spared = (rules[at] == _APART) & (pairs[at] > 0) & (pairs[at] <= joined_count)
+        is_spared = is_joined[np.uint32(pairs[at] * (rules[at] == _APART))]
         rules[at] = FREE if is_spared else min(rules[at], BORDER)
 
 
