@@ -86,10 +86,7 @@ class Lattice:
     def nbest(self, n: int) -> list[tuple[Ids, float]]:
         """The n best paths with their scores, best first; fewer if there are no more."""
         length, count = self.scores.shape
-        wanted = min(n, count ** min(length, 32))
-        most = min(MAX_NBEST, MAX_NBEST_CELLS // self.scores.size)
-        if not 1 <= wanted <= most:
-            raise HancrfError(f"ask for 1 to {most:,} best paths of {length:,} tokens, not {n:,}")
+        wanted = paths_to_find(n, length, count)
         sources = np.empty((length, count, wanted), np.int32)
         paths, totals = np.empty((wanted, length), np.uint8), np.empty(wanted)
         best_paths(self.scores, self._edges, sources, paths, totals)
@@ -108,6 +105,15 @@ class Lattice:
         if not math.isfinite(log_partition + marginals.sum()):
             raise HancrfError("every path is forbidden, or scores differ by more than about 700")
         return log_partition, marginals, pairs
+
+
+def paths_to_find(n: int, length: int, label_count: int) -> int:
+    """How many of the n best paths there can be. It refuses more than memory allows."""
+    wanted: int = min(n, label_count ** min(length, 32))
+    most = min(MAX_NBEST, MAX_NBEST_CELLS // (length * label_count))
+    if not 1 <= wanted <= most:
+        raise HancrfError(f"ask for 1 to {most:,} best paths of {length:,} tokens, not {n:,}")
+    return wanted
 
 
 @kernel

@@ -13,18 +13,18 @@ from hancrf.crf.support.kernel_cache import KernelCache, source_digests
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _COMMON = {"error_model": "numpy", "no_cfunc_wrapper": True}
-_KERNEL = {**_COMMON, "_nrt": True, "forceinline": False}
+_KERNEL = {**_COMMON, "forceinline": False}
 _SUBROUTINE = {**_COMMON, "_nrt": False, "forceinline": True, "no_cpython_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk and runs without the GIL."""
-    return cast(Function, _cached(function, nogil=True))
+    return cast(Function, _cached(function, nogil=True, _nrt=True))
 
 
 def object_kernel(function: Function) -> Function:
-    """Compile a kernel that touches Python objects, and so keeps the GIL."""
-    return cast(Function, _cached(function, nogil=False))
+    """Compile a kernel that touches Python objects, and so keeps the GIL. It makes no array."""
+    return cast(Function, _cached(function, nogil=False, _nrt=False))
 
 
 def subroutine(function: Function) -> Function:
@@ -35,8 +35,13 @@ def subroutine(function: Function) -> Function:
     return cast(Function, numba.njit(function, **_SUBROUTINE))
 
 
-def _cached(function: Callable[..., Any], nogil: bool) -> Any:
-    dispatcher = numba.njit(function, nogil=nogil, **_KERNEL)
+def on_arrays(function: Callable[..., Any]) -> Any:
+    """A subroutine that is only arithmetic, for NumPy to run."""
+    return cast(Any, function).py_func
+
+
+def _cached(function: Callable[..., Any], **options: bool) -> Any:
+    dispatcher = numba.njit(function, **options, **_KERNEL)
     # Read the sources now, while they are still the ones that were imported.
     sources = source_digests(function.__module__)
     if sources and not function.__closure__:  # no source tells what a closure holds

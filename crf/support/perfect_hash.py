@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hancrf.crf.support.arrays import Ids, Offsets, offsets_of
-from hancrf.crf.support.jit import kernel, subroutine
+from hancrf.crf.support.jit import kernel, on_arrays, subroutine
 
 Pilots = NDArray[np.uint16]
 Hashes = NDArray[np.uint64]
@@ -55,13 +55,13 @@ def look_up(table: PerfectHash, parent: int, symbol: int) -> tuple[int, int]:
 
 def number_pairs(parents: Ids, symbols: Ids) -> tuple[PerfectHash, Ids]:
     """A table of these pairs, which may repeat but are not negative, and the id of each."""
-    hashes = _hash.py_func(parents, symbols)
+    hashes = on_arrays(_hash)(parents, symbols)
     distinct = np.sort(hashes)  # and so bucket by bucket
     distinct = distinct[distinct != np.append(np.uint64(0), distinct[:-1])]
     count = int(len(distinct) / _PAIRS_A_BUCKET) + 1
     while True:
         table = PerfectHash(np.zeros(count, np.uint16), np.zeros(count * SLOTS_A_BUCKET, np.uint64))
-        sizes = np.bincount(_bucket.py_func(distinct, count).view(np.int64), minlength=count)
+        sizes = np.bincount(on_arrays(_bucket)(distinct, count).view(np.int64), minlength=count)
         largest_first = np.argsort(-sizes.astype(np.int16), kind="stable")
         ids = np.empty(len(hashes), np.int32)
         if _fill(table, distinct, offsets_of(sizes), largest_first, hashes, ids):

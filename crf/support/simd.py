@@ -19,7 +19,7 @@ Width = tuple[int, ...]
 Row = Any
 
 _INDEX = ir.IntType(32)
-_define: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+define: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
 def width_of(count: int) -> Width:
@@ -81,7 +81,7 @@ def _on_rows(emit: Callable[..., Any], *operands: Any, reduces: bool = False) ->
     return (row.dtype if reduces else row)(*operands), generate
 
 
-@_define
+@define
 def load(_: Any, array: Any, index: Any, width: Any) -> Any:
     """Row `index` of a C-contiguous array, read as if reshaped to (-1, len(width))."""
     row = _RowType(array.dtype, len(width))
@@ -92,7 +92,7 @@ def load(_: Any, array: Any, index: Any, width: Any) -> Any:
     return (row(array, index, width), generate) if array.layout == "C" else None
 
 
-@_define
+@define
 def store(_: Any, array: Any, index: Any, row: Any) -> Any:
     """The reverse of load; converts the row to the array's type."""
     stored = _RowType(array.dtype, row.count)
@@ -105,7 +105,7 @@ def store(_: Any, array: Any, index: Any, row: Any) -> Any:
     return (types.none(array, index, row), generate) if array.layout == "C" else None
 
 
-@_define
+@define
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start to fetch this item of the flattened array, and go on. A wrong index does no harm."""
 
@@ -120,7 +120,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     return types.none(array, index), generate
 
 
-@_define
+@define
 def filled(_: Any, array: Any, value: Any, width: Any) -> Any:
     """A row of this array's type, with the value in every lane."""
     row = _RowType(array.dtype, len(width))
@@ -131,7 +131,7 @@ def filled(_: Any, array: Any, value: Any, width: Any) -> Any:
     return row(array, value, width), generate
 
 
-@_define
+@define
 def one_hot(_: Any, like: Any, lane: Any) -> Any:
     """A row of zeros with a one in this lane."""
 
@@ -142,7 +142,7 @@ def one_hot(_: Any, like: Any, lane: Any) -> Any:
     return _on_rows(emit, like, lane)
 
 
-@_define
+@define
 def where_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
     def emit(builder: Any, row: _RowType, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", left, right), then, otherwise)
@@ -150,7 +150,7 @@ def where_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> A
     return _on_rows(emit, left, right, then, otherwise)
 
 
-@_define
+@define
 def total(_: Any, values: Any) -> Any:
     def emit(builder: Any, row: _RowType, values: Any) -> Any:
         start = values.type.element(-0.0)
@@ -160,7 +160,7 @@ def total(_: Any, values: Any) -> Any:
     return _on_rows(emit, values, reduces=True)
 
 
-@_define
+@define
 def highest(_: Any, values: Any) -> Any:
     def emit(builder: Any, row: _RowType, values: Any) -> Any:
         name = "vector.reduce.fmax"
@@ -169,7 +169,7 @@ def highest(_: Any, values: Any) -> Any:
     return _on_rows(emit, values, reduces=True)
 
 
-@_define
+@define
 def exp(_: Any, values: Any) -> Any:
     """e^x for x <= 0, to the type's precision, and exactly 0 at -inf."""
 

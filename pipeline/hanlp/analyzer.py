@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import accumulate, combinations
 from types import EllipsisType
 
 from hancrf.crf.support.errors import HancrfError
@@ -17,7 +17,7 @@ from hancrf.segmenting.texts import check_text
 from hancrf.tagging.analyzer import Analyzer
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # a frozen one takes three times as long to make
 class Term:
     word: str
     offset: int
@@ -106,6 +106,9 @@ class CRFLexicalAnalyzer:
         """An entity's words become one term. In index mode they also follow it."""
         pos = self.posTagger if self._tags_terms else None
         ner = self.neRecognizer if pos and self._merges_entities else None
+        if pos is None and not self._shortest_indexed:
+            values = self._values(text)
+            return list(map(Term, values, accumulate(map(len, values), initial=0)))
         terms, offset = [], 0
         for word in self._analyzed(text, pos, ner):
             terms.append(Term(word.value, offset, word.label))
@@ -116,14 +119,16 @@ class CRFLexicalAnalyzer:
             offset += len(word.value)
         return terms
 
+    def _values(self, text: str) -> list[str]:
+        """Adjacent words that spell an entry are merged, unless entries are forced."""
+        if self._uses_dictionary and not self._forces_dictionary:
+            return CustomDictionary._split(self.segmenter.segment(text), list)
+        return self.segment(text)
+
     def _analyzed(
         self, text: str, pos: CRFPOSTagger | None, ner: CRFNERecognizer | None
     ) -> list[Word]:
-        """Adjacent words that spell an entry are merged, unless entries are forced."""
-        if self._uses_dictionary and not self._forces_dictionary:
-            values = CustomDictionary._split(self.segmenter.segment(text), list)
-        else:
-            values = self.segment(text)
+        values = self._values(text)
         if pos is None:
             return [Word(value, None) for value in values]
         models = self.segmenter._loaded(), pos._loaded(), ner._loaded() if ner else None

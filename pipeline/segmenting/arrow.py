@@ -11,7 +11,7 @@ from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.jit import kernel
 from hancrf.crf.support.threads import even_shares, map_in_order
 from hancrf.segmenting.cutter import BATCH_LENGTH, Cutter
-from hancrf.segmenting.words import write_words
+from hancrf.segmenting.utf8 import write_words
 
 _BATCH_BYTES = 8 * BATCH_LENGTH
 

@@ -1,58 +1,121 @@
-"""Python objects inside kernels: making the words is most of the cost of a call."""
+"""Python objects inside kernels: making the words is much of the cost of a call."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numba
 from numba import types
-from numba.experimental import structref
+from numba.core import cgutils
+from numba.core.typeconv import Conversion
 from numba.extending import NativeValue, box, models, register_model, unbox
 
-from hancrf.crf.support.jit import kernel
+from hancrf.crf.support.jit import object_kernel, subroutine
+from hancrf.crf.support.simd import define
+
+Object = Any  # in a kernel, an address: borrowed as an argument, and a new reference as a result
 
 
-class _ObjectType(types.Opaque):  # type: ignore[misc]
-    """A borrowed reference as an argument, and a new one as a result."""
+class _ObjectType(types.Integer):  # type: ignore[misc]
+    """An address that Python sees as the object there."""
+
+    def can_convert_to(self, context: Any, other: Any) -> Any:
+        return Conversion.safe if other == types.intp else None
 
 
-_OBJECT = _ObjectType("hancrf.object")
-register_model(_ObjectType)(models.OpaqueModel)
-unbox(_ObjectType)(lambda kind, pointer, context: NativeValue(pointer))
-box(_ObjectType)(lambda kind, pointer, context: pointer)
+_OBJECT = _ObjectType("hancrf.object", types.intp.bitwidth, signed=True)
+register_model(_ObjectType)(models.IntegerModel)
+unbox(_ObjectType)(lambda _, given, c: NativeValue(c.builder.ptrtoint(given, cgutils.intp_t)))
+box(_ObjectType)(lambda _, address, c: c.builder.inttoptr(address, c.pyapi.pyobj))
+
+
+def _function(name: str, result: Any, *arguments: Any) -> Any:
+    return types.ExternalFunction(name, result(*arguments))
+
 
 # From CPython's stable interface. One that fails returns null, and leaves its exception set.
-new_list = types.ExternalFunction("PyList_New", _OBJECT(types.intp))
-set_item = types.ExternalFunction("PyList_SetItem", types.intc(_OBJECT, types.intp, _OBJECT))
-get_item = types.ExternalFunction("PySequence_GetItem", _OBJECT(_OBJECT, types.intp))
-has_failed = types.ExternalFunction("PyErr_Occurred", types.intp())
-substring = types.ExternalFunction("PyUnicode_Substring", _OBJECT(_OBJECT, types.intp, types.intp))
-copy_code_points = types.ExternalFunction(
-    "PyUnicode_AsUCS4", types.intp(_OBJECT, types.uintp, types.intp, types.intc)
-)
+_SIZE = _ADDRESS = types.intp
+_new_list = _function("PyList_New", _OBJECT, _SIZE)
+set_item = _function("PyList_SetItem", types.intc, _OBJECT, _SIZE, _ADDRESS)
+substring = _function("PyUnicode_Substring", _ADDRESS, _OBJECT, _SIZE, _SIZE)
+length_of = _function("PyUnicode_GetLength", _SIZE, _OBJECT)
+copy_code_points = _function("PyUnicode_AsUCS4", _SIZE, _OBJECT, types.uintp, _SIZE, types.intc)
+add_reference = _function("Py_IncRef", types.void, _ADDRESS)
+drop_reference = _function("Py_DecRef", types.void, _ADDRESS)
+_stop_collecting = _function("PyGC_Disable", types.intc)
+_go_on_collecting = _function("PyGC_Enable", types.intc)
 
 
-class _HeldType(types.StructRef):  # type: ignore[misc]
-    pass
+@subroutine
+def new_list(size: int) -> Object:
+    """With the garbage collector off, since it can run any code, even the calling kernel."""
+    was_collecting = _stop_collecting()
+    made = _new_list(size)
+    if was_collecting:
+        _go_on_collecting()
+    return made
 
 
-class Held(structref.StructRefProxy):  # type: ignore[misc]
-    """Arrays already converted for Numba, so that passing them costs one pointer."""
+class Held(bytes):
+    """A value in the form that kernels use, so that passing any number of arrays costs nothing."""
 
     value: Any
+    kind: Any
 
 
-structref.register(_HeldType)
-structref.define_proxy(Held, _HeldType, ["value"])
+class _HeldType(types.Opaque):  # type: ignore[misc]
+    def __init__(self, held: Any) -> None:
+        self.types = (held,)
+        super().__init__(f"hancrf.held({held})")
+
+    @property
+    def key(self) -> Any:
+        return self.types
 
 
-@kernel
+register_model(_HeldType)(models.OpaqueModel)
+unbox(_HeldType)(lambda _, given, c: NativeValue(c.pyapi.bytes_as_string(given)))
+
+
 def hold(value: Any) -> Held:
-    return Held(value)
+    held = Held(_as_bytes(value))
+    held.value, held.kind = value, _HeldType(numba.typeof(value))  # the value keeps its arrays
+    return held
+
+
+@object_kernel
+def _as_bytes(value: Any) -> Object:
+    return _copied(value)
+
+
+@define
+def _copied(_: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        place = builder.bitcast(cgutils.alloca_once_value(builder, arguments[0]), cgutils.voidptr_t)
+        size = cgutils.intp_t(context.get_abi_sizeof(arguments[0].type))
+        copy = context.get_python_api(builder).bytes_from_string_and_size(place, size)
+        return builder.ptrtoint(copy, cgutils.intp_t)
+
+    return _OBJECT(value), generate
+
+
+@define
+def value_of(_: Any, held: Any) -> Any:
+    """In a kernel, what was given to `hold`."""
+    (value,) = held.types
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        place = builder.bitcast(arguments[0], context.get_value_type(value).as_pointer())
+        return builder.load(place, align=1)
+
+    return value(held), generate
 
 
 def entry_point(function: Any, *examples: Any) -> Callable[..., Any]:
-    """The kernel for arguments like these, which it no longer checks. A str or list stays one."""
-    kinds = tuple(
-        _OBJECT if isinstance(each, str | list) else numba.typeof(each) for each in examples
-    )
-    return function.compile(kinds)  # type: ignore[no-any-return]
+    """The kernel for arguments like these, which it no longer checks. A str stays one."""
+    return function.compile(tuple(map(_kind_of, examples)))  # type: ignore[no-any-return]
+
+
+def _kind_of(example: Any) -> Any:
+    if isinstance(example, Held):
+        return example.kind
+    return _OBJECT if isinstance(example, str) else numba.typeof(example)

@@ -8,13 +8,13 @@ import numpy as np
 from hancrf.crf.lattice import Lattice
 from hancrf.crf.support.arrays import Ids, Offsets, Reals, code_points, offsets_of
 from hancrf.crf.support.errors import HancrfError
-from hancrf.interop.bmes import word_edges
 from hancrf.segmenting.compiled_model import Tables
-from hancrf.segmenting.confidence import weigh_words
+from hancrf.segmenting.confidence import check_finite, sums_for, weigh_each
 from hancrf.segmenting.decoder import cut_each, fill_lattice, workspace_for
 from hancrf.segmenting.dictionary import Dictionary
 from hancrf.segmenting.spaces import only_at
 from hancrf.segmenting.unicode_kinds import SPACE
+from hancrf.segmenting.words import word_lists_of
 
 MAX_TEXT_LENGTH = 1 << 27
 MAX_TOTAL_LENGTH = 2**31 - 1  # spans are 32-bit
@@ -27,6 +27,10 @@ class Cuts(NamedTuple):
     stops: Offsets
     spans: Ids  # [word, (start, stop)] in `points`
     first_words: Offsets  # of each text, followed by the number of words
+
+    def words_in(self, text: str) -> list[list[str]]:
+        """Each text's words; `text` has the code points that were cut."""
+        return word_lists_of(text, self.points, self.spans, self.first_words)
 
 
 def check_length(length: int, what: str = "a text or line", limit: int | None = None) -> None:
@@ -71,27 +75,15 @@ class Cutter(NamedTuple):
             scores, edges = only_at(shown, scores, edges)
         return Lattice(scores, edges), work.origins[shown]
 
-    def best_cuts(self, text: str, n: int, exact: bool) -> list[tuple[list[str], float]]:
-        lattice, origins = self.lattice(text, exact)
-        if lattice is None:
-            return [([], 1.0)]
-        begins, ends = word_edges(len(self.tables.label_of))
-        ranked = []
-        for path, score in lattice.nbest(n):
-            firsts, lasts = origins[begins.take(path)], origins[ends.take(path)]
-            spans = zip(firsts.tolist(), lasts.tolist(), strict=True)
-            words = [text[first : last + 1] for first, last in spans]
-            ranked.append((words, lattice.probability_of_score(score)))
-        return ranked
-
     def word_probabilities(self, cuts: Cuts, exact: bool) -> Reals:
         """For each word of these cuts, the probability that exactly its span is a word."""
         longest = int((cuts.stops - cuts.starts).max(initial=0))
         probabilities = np.empty(len(cuts.spans))
         work = workspace_for(self.tables, longest)
-        weigh_words(self.tables, self.dictionary, *cuts, bool(exact), work, probabilities)
-        if np.isnan(probabilities).any():
-            raise HancrfError("the model's scores differ by more than about 700: no confidences")
+        weigh_each(
+            self.tables, self.dictionary, *cuts, bool(exact), work, sums_for(work), probabilities
+        )
+        check_finite(probabilities.sum())
         return probabilities
 
 

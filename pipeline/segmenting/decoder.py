@@ -226,16 +226,23 @@ def cut(
     count = _fill_lattice(tables, dictionary, points, exact, not exact, work)
     if not count:
         return 0
-    scores, origins = work.scores[:count], work.origins
+    scores = work.scores[:count]
     if dictionary is None:
         viterbi(scores, work.edges[:count], scores, work.back, work.path, tables.width)
-    beginners = 1 << tables.label_of[B] | 1 << tables.label_of[S]
+    return spans_of(work.path[:count], tables.label_of, work, spans)
+
+
+@subroutine
+def spans_of(path: Bytes, label_of: Bytes, work: Workspace, spans: Ids) -> int:
+    """Like `cut`, for any path through the lattice in `work`."""
+    origins, count = work.origins, len(path)
+    beginners = 1 << label_of[B] | 1 << label_of[S]
     # No branch on the label, which cannot be predicted: a slot is rewritten until its word ends.
     word = np.uint64(0)
     spans[0, 0] = origins[0]
     for t in range(1, count):
         spans[word, 1], spans[word + np.uint64(1), 0] = origins[t - 1] + 1, origins[t]
-        begins = beginners >> work.path[t] & (work.rules[t] != JOIN)
+        begins = beginners >> path[t] & (work.rules[t] != JOIN)
         if work.kinds[t - 1] == SPACE and begins:  # a space gives its slot to the next word
             spans[word, 0] = origins[t]
         else:

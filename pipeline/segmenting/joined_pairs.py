@@ -9,7 +9,6 @@ import numpy as np
 
 from hancrf.crf.ngrams import Ngrams
 from hancrf.crf.support.arrays import Ids, Reals
-from hancrf.crf.support.pair_table import number_rows
 from hancrf.segmenting import unicode_kinds as kind
 
 # For the templates that read just the two sides of a gap: the labels that cut there, and that join.

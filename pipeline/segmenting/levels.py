@@ -1,10 +1,9 @@
 """Numbers a model's n-grams. Level 0 has the symbols; each other adds one to an earlier level."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
-from hancrf.crf.ngrams import Ngrams
 from hancrf.crf.support.arrays import Ids
 from hancrf.crf.support.perfect_hash import PerfectHash, number_pairs
 from hancrf.crf.template import EDGE_NAMES, Shape, Template

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from itertools import chain, islice
@@ -22,10 +21,9 @@ from hancrf.interop import ready
 from hancrf.interop.files import PathLike
 from hancrf.interop.models import read_model, write_model
 from hancrf.interop.tasks import check_segmenter
-from hancrf.segmenting import cpython
+from hancrf.segmenting.calls import SHORT_TEXT, Calls
 from hancrf.segmenting.compiled_model import compile_tables
 from hancrf.segmenting.cutter import Cutter, batches_of
-from hancrf.segmenting.decoder import workspace_for
 from hancrf.segmenting.dictionary import (
     FORBIDDEN,
     FORCED,
@@ -36,13 +34,9 @@ from hancrf.segmenting.entries import read_entries
 from hancrf.segmenting.index import with_inner_words
 from hancrf.segmenting.strength import strengths_of
 from hancrf.segmenting.texts import NotText, check_collection, check_text, missing_places
-from hancrf.segmenting.words import cut_short_text, single_characters, word_lists_of
 
 if TYPE_CHECKING:
     import pyarrow
-
-# Shorter texts are cut in one call that keeps the GIL, where there is one.
-_SHORT_TEXT = 4096 if getattr(sys, "_is_gil_enabled", lambda: True)() else 0
 
 
 class Segmenter:
@@ -59,8 +53,8 @@ class Segmenter:
         self._bonuses = np.empty(0)
 
     def segment(self, text: str, exact: bool = False) -> list[str]:
-        if type(text) is str and len(text) < _SHORT_TEXT:
-            return self._cut_short(text, len(text), exact)
+        if type(text) is str and len(text) < SHORT_TEXT:
+            return self._cut_short(text, exact)
         check_text(text)
         return self.segment_batch([text], exact)[0]
 
@@ -119,7 +113,7 @@ class Segmenter:
         cut = partial(self.cutter.cut_texts, exact=exact)
         words: list[list[str] | None] = []
         for joined, cuts in map_in_order(cut, chain(head, batches), workers):
-            words += word_lists_of(joined, cuts)
+            words += cuts.words_in(joined)
         for place in missing:
             words[place] = None
         return words
@@ -135,14 +129,12 @@ class Segmenter:
     def confidences(self, text: str, exact: bool = False) -> list[tuple[str, float]]:
         """Each word of `segment`, with the probability that exactly this span is a word."""
         check_text(text)
-        _, cuts = self.cutter.cut_texts([text], exact)
-        probabilities = self.cutter.word_probabilities(cuts, exact).tolist()
-        return list(zip(word_lists_of(text, cuts)[0], probabilities, strict=True))
+        return self._calls.confidences(text, exact)
 
     def nbest(self, text: str, n: int, exact: bool = False) -> list[tuple[list[str], float]]:
         """The n most probable cuts with their probabilities, best first; fewer if none are left."""
         check_text(text)
-        return self.cutter.best_cuts(text, n, exact)
+        return self._calls.best_cuts(text, n, exact)
 
     def lattice(self, text: str, exact: bool = False) -> Lattice:
         """The scores of B, E, M and S for each character. Its paths are the allowed cuts.
@@ -212,11 +204,12 @@ class Segmenter:
         return Cutter(compile_tables(self.model), self._dictionary())
 
     @cached_property
-    def _cut_short(self) -> Callable[[str, int, bool], list[str]]:
-        work = workspace_for(self.cutter.tables, _SHORT_TEXT)
-        held = cpython.hold((*self.cutter, work))
-        entry = cpython.entry_point(cut_short_text, held, [], "", 0, False)
-        return partial(entry, held, single_characters())
+    def _cut_short(self) -> Callable[[str, bool], list[str]]:
+        return self._calls.for_short_texts()
+
+    @cached_property
+    def _calls(self) -> Calls:
+        return Calls(self.cutter)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"model": self.model, "_entries": self._entries, "_bonuses": self._bonuses}

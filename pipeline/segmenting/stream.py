@@ -12,10 +12,11 @@ from hancrf.corpora.corpus import positions_in
 from hancrf.corpora.writing import bmes_columns
 from hancrf.crf.support.arrays import code_points, offsets_of
 from hancrf.interop.streaming import Block, answer_blocks, line_blocks
+from hancrf.segmenting.calls import Calls
 from hancrf.segmenting.cutter import Cuts, Cutter, check_length
 from hancrf.segmenting.dictionary import SPACES
 from hancrf.segmenting.index import with_inner_words
-from hancrf.segmenting.words import word_lists_of, write_lines
+from hancrf.segmenting.utf8 import write_lines
 
 _BLOCK_BYTES = 1 << 19
 _INNER_SPACE = ord("▁")  # so that a space always ends a word
@@ -70,11 +71,12 @@ class LineCutter:
         bounds = pairwise(cuts.first_words.tolist())
         records: list[dict[str, Any]] = [
             {"words": words} | {name: values[first:stop] for name, values in listed.items()}
-            for words, (first, stop) in zip(word_lists_of(lines, cuts), bounds, strict=True)
+            for words, (first, stop) in zip(cuts.words_in(lines), bounds, strict=True)
         ]
         if self.nbest:
+            calls = Calls(self.cutter)
             for record, line in zip(records, lines.split("\n"), strict=False):
-                ranked = self.cutter.best_cuts(line, self.nbest, self.exact)
+                ranked = calls.best_cuts(line, self.nbest, self.exact)
                 record["nbest"] = [{"words": words, "probability": p} for words, p in ranked]
         encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
         return "".join([encode(record) + "\n" for record in records])

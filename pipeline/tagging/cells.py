@@ -6,7 +6,7 @@ from hancrf.crf.model import CharTable
 from hancrf.crf.support.arrays import Bytes, Ids, Offsets
 from hancrf.crf.support.jit import kernel, subroutine
 from hancrf.crf.support.strings import Strings
-from hancrf.segmenting.words import write_utf8
+from hancrf.segmenting.utf8 import write_utf8
 
 _AFFIXES = 4
 _AFFIX_BYTES = 18  # at most: six units of three bytes

@@ -68,7 +68,7 @@ class Decoder:
 def _label_all(
     held: cpython.Held, data: Bytes, offsets: Offsets, starts: Offsets, labels: Bytes
 ) -> None:
-    lookup, weights, edges, gains, columns, width = held.value
+    lookup, weights, edges, gains, columns, width = cpython.value_of(held)
     longest = 0
     for sentence in range(len(starts) - 1):
         longest = max(longest, starts[sentence + 1] - starts[sentence])
