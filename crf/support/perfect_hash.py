@@ -5,18 +5,20 @@ to slots of their own. So a look-up has no loop and no branch, and the table is 
 of a `pair_table`. Both matter, since the decoder mostly waits for memory.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hancrf.crf.support.arrays import Ids, Offsets, offsets_of
+from hancrf.crf.support.arrays import Ids, Offsets, Weights, offsets_of
 from hancrf.crf.support.jit import kernel, on_arrays, subroutine
+from hancrf.crf.support.simd import prefetch
 
 Pilots = NDArray[np.uint16]
 Hashes = NDArray[np.uint64]
 
-SLOTS_A_BUCKET = 4
+_SLOTS_A_BUCKET = 4
 _PAIRS_A_BUCKET = 3.2
 _PILOTS = 1 << 16
 _MIXER, _SPREADER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0x2545F4914F6CDD1D)
@@ -26,6 +28,26 @@ _HALF, _TOP_BIT = np.uint64(32), np.uint64(1 << 63)
 class PerfectHash(NamedTuple):
     pilots: Pilots
     hashes: Hashes  # of the pair whose id is the slot plus 1; 0 in an empty slot
+
+
+class Stack(NamedTuple):
+    """Several tables, end to end."""
+
+    pilots: Pilots
+    hashes: Hashes
+    bounds: Offsets  # of each one's buckets
+
+
+def stack_of(tables: Sequence[PerfectHash]) -> Stack:
+    pilots, hashes = zip(*tables, strict=True)
+    return Stack(np.concatenate(pilots), np.concatenate(hashes), offsets_of([*map(len, pilots)]))
+
+
+@subroutine
+def table_in(stack: Stack, index: int) -> PerfectHash:
+    low, high = stack.bounds[index], stack.bounds[index + 1]
+    hashes = stack.hashes[_SLOTS_A_BUCKET * low : _SLOTS_A_BUCKET * high]
+    return PerfectHash(stack.pilots[low:high], hashes)
 
 
 @subroutine
@@ -45,22 +67,45 @@ def _slot(hashed: Any, pilot: Any, count: int) -> Any:
 
 
 @subroutine
-def look_up(table: PerfectHash, parent: int, symbol: int) -> tuple[int, int]:
-    """The pair's id; and what that must be if it is not 0, which is known much sooner."""
+def _slot_of(table: PerfectHash, hashed: Any) -> Any:
+    return _slot(hashed, table.pilots[_bucket(hashed, len(table.pilots))], len(table.hashes))
+
+
+@subroutine
+def find(table: PerfectHash, parent: int, symbol: int) -> int:
     hashed = _hash(parent, symbol)
-    slot = _slot(hashed, table.pilots[_bucket(hashed, len(table.pilots))], len(table.hashes))
-    expected = np.int64(slot) + 1
-    return expected * (table.hashes[slot] == hashed), expected  # type: ignore[return-value]
+    slot = _slot_of(table, hashed)
+    return (np.int64(slot) + 1) * (table.hashes[slot] == hashed)  # type: ignore[no-any-return]
+
+
+@subroutine
+def find_all(
+    table: PerfectHash, parents: Ids, symbols: Ids, ids: Ids, values: Weights, stride: int
+) -> None:
+    """Like `find` for each, with their waits for memory overlapping.
+
+    It also starts to fetch values[stride * id], which the caller will want next.
+    """
+    for at in range(len(ids)):
+        slot = np.int64(_slot_of(table, _hash(parents[at], symbols[at] * (parents[at] > 0))))
+        ids[at] = slot
+        prefetch(table.hashes, slot)
+        prefetch(values, stride * (slot + 1))
+    for at in range(len(ids)):
+        is_there = table.hashes[np.uint32(ids[at])] == _hash(parents[at], symbols[at])
+        ids[at] = (ids[at] + 1) * is_there
 
 
 def number_pairs(parents: Ids, symbols: Ids) -> tuple[PerfectHash, Ids]:
-    """A table of these pairs, which may repeat but are not negative, and the id of each."""
+    """A table of these pairs, which may repeat but are all above 0, and the id of each."""
     hashes = on_arrays(_hash)(parents, symbols)
     distinct = np.sort(hashes)  # and so bucket by bucket
     distinct = distinct[distinct != np.append(np.uint64(0), distinct[:-1])]
     count = int(len(distinct) / _PAIRS_A_BUCKET) + 1
     while True:
-        table = PerfectHash(np.zeros(count, np.uint16), np.zeros(count * SLOTS_A_BUCKET, np.uint64))
+        table = PerfectHash(
+            np.zeros(count, np.uint16), np.zeros(count * _SLOTS_A_BUCKET, np.uint64)
+        )
         sizes = np.bincount(on_arrays(_bucket)(distinct, count).view(np.int64), minlength=count)
         largest_first = np.argsort(-sizes.astype(np.int16), kind="stable")
         ids = np.empty(len(hashes), np.int32)
@@ -92,5 +137,5 @@ def _fill(
                 return False
         pilots[bucket] = pilot
     for at in range(len(asked)):
-        ids[at] = _slot(asked[at], pilots[_bucket(asked[at], len(pilots))], len(hashes)) + 1
+        ids[at] = _slot_of(table, asked[at]) + 1
     return True

@@ -111,13 +111,25 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         item = _address(context, builder, signature, arguments, _RowType(array.dtype, 1))
-        reading, into_every_cache, as_data = _INDEX(0), _INDEX(3), _INDEX(1)
-        values = builder.bitcast(item, cgutils.voidptr_t), reading, into_every_cache, as_data
-        kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
-        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch"), values)
-        return context.get_dummy_value()
+        return _prefetch(context, builder, builder.bitcast(item, cgutils.voidptr_t))
 
     return types.none(array, index), generate
+
+
+@define
+def prefetch_at(_: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _prefetch(context, builder, builder.inttoptr(arguments[0], cgutils.voidptr_t))
+
+    return types.none(address), generate
+
+
+def _prefetch(context: Any, builder: Any, pointer: Any) -> Any:
+    reading, into_every_cache, as_data = _INDEX(0), _INDEX(3), _INDEX(1)
+    values = pointer, reading, into_every_cache, as_data
+    kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch"), values)
+    return context.get_dummy_value()
 
 
 @define

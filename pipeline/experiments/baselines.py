@@ -106,7 +106,7 @@ def _size_as_text(words: frozenset[str]) -> int:
 
 @kernel
 def _match_forward(dictionary: Dictionary, points: Ids, starts: Offsets, begins: Flags) -> None:
-    spelling, bonuses = np.empty((len(points), 2), np.int32), np.empty(MAX_ENTRY_TOKENS, np.float32)
+    spelling, bonuses = np.empty(len(points), np.int32), np.empty(MAX_ENTRY_TOKENS, np.float32)
     if len(points):
         spell(dictionary, points, np.arange(len(points), dtype=np.int32), spelling)
     for sentence in range(len(starts) - 1):

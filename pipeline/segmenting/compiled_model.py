@@ -12,7 +12,7 @@ import numpy as np
 from hancrf.crf.model import Model
 from hancrf.crf.ngrams import Ngrams, ngrams_of
 from hancrf.crf.support.arrays import Bytes, Flags, Ids, Offsets, Reals, Weights
-from hancrf.crf.support.perfect_hash import PerfectHash
+from hancrf.crf.support.perfect_hash import Stack
 from hancrf.crf.support.simd import Width, width_of
 from hancrf.crf.template import Template, by_shape, reach_of
 from hancrf.interop.bmes import label_names, may_follow
@@ -41,8 +41,8 @@ class Tables(NamedTuple):
     """After the levels of n-grams comes one in which a token's id is its rule."""
 
     symbols: Ids  # for each code point, then each edge symbol: its id << KIND_BITS | its kind
-    pairs: PerfectHash  # the levels' tables, one after another
-    levels: Ids  # from level 1 on
+    pairs: Stack  # a table for each level from 1 on
+    levels: Ids  # and a line
     states: Ids  # the plan for the U templates and the rules
     transitions: Ids  # two for the B templates: the second forbids orders that spell no words
     weights: Weights

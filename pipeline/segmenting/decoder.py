@@ -7,8 +7,8 @@ import numpy as np
 from hancrf.crf.recurrences import viterbi
 from hancrf.crf.support.arrays import Bytes, Ids, Offsets, Reals, Weights
 from hancrf.crf.support.jit import kernel, subroutine
-from hancrf.crf.support.perfect_hash import SLOTS_A_BUCKET, PerfectHash, look_up
-from hancrf.crf.support.simd import Width, filled, load, prefetch, store
+from hancrf.crf.support.perfect_hash import find_all, table_in
+from hancrf.crf.support.simd import Width, filled, load, store
 from hancrf.crf.template import MAX_REACH
 from hancrf.interop.bmes import B, S
 from hancrf.segmenting.compiled_model import (
@@ -23,12 +23,10 @@ from hancrf.segmenting.compiled_model import (
 )
 from hancrf.segmenting.dictionary import Dictionary
 from hancrf.segmenting.levels import (
-    FIRST_BUCKET,
     FIRST_WEIGHT,
     LEAST_SHIFT,
     MOST_SHIFT,
     PARENT,
-    STOP_BUCKET,
     SYMBOL_ROW,
     WEIGHTS_AN_ID,
 )
@@ -119,14 +117,9 @@ def _look_up(tables: Tables, count: int, ids: Ids) -> None:
         level = tables.levels[index]
         first, stop = MAX_REACH + level[LEAST_SHIFT], end + level[MOST_SHIFT]
         parents, following = ids[level[PARENT], first:stop], symbols[first + level[SYMBOL_ROW] :]
-        found = ids[index + 1, first:stop]
-        low, high = level[FIRST_BUCKET], level[STOP_BUCKET]
-        hashes = tables.pairs.hashes[SLOTS_A_BUCKET * low : SLOTS_A_BUCKET * high]
-        table = PerfectHash(tables.pairs.pilots[low:high], hashes)
-        first_weight, weights_an_id = level[FIRST_WEIGHT], level[WEIGHTS_AN_ID]
-        for at in range(len(found)):
-            found[at], expected = look_up(table, parents[at], following[at])
-            prefetch(tables.weights, first_weight + weights_an_id * expected)
+        table, found = table_in(tables.pairs, index), ids[index + 1, first:stop]
+        weights = tables.weights[level[FIRST_WEIGHT] :]
+        find_all(table, parents, following, found, weights, level[WEIGHTS_AN_ID])
 
 
 @subroutine

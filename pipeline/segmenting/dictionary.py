@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from hancrf.crf.model import CharTable
-from hancrf.crf.support.arrays import Ids, Reals, Weights, code_points, offsets_of
-from hancrf.crf.support.jit import kernel, subroutine
-from hancrf.crf.support.pair_table import PairNumbering, Table, find
+from hancrf.crf.support.arrays import Ids, Offsets, Reals, Weights, code_points, offsets_of
+from hancrf.crf.support.jit import subroutine
+from hancrf.crf.support.perfect_hash import Stack, find, find_all, number_pairs, stack_of, table_in
 from hancrf.interop.hanlp.char_table import TABLE_SIZE, normalise
 from hancrf.segmenting.unicode_kinds import CODE_POINTS
 
@@ -18,17 +18,17 @@ FORCED, FORBIDDEN = np.inf, -np.inf
 
 SPACES = [0x20, 0xA0, 0x3000]
 _BREAKS = [*range(0x09, 0x0E), *range(0x1C, 0x20), 0x85, 0x2028, 0x2029]  # no entry spans these
-_SECOND_UNIT = CODE_POINTS  # of a surrogate pair; as a node, it is the one that stands for none
-_SYMBOL, _PAIR = range(2)
+_SECOND_UNIT = 0  # the symbol of a surrogate pair's second half; a character's is its number + 1
+SHORT = 4  # the starts of entries up to this length are looked up for every token
 
 
 class Dictionary(NamedTuple):
-    """A first character is its own node, so it needs no look-up."""
+    """The nodes of each depth have ids from 1. At depth 0, that of one character, the symbols."""
 
     table: CharTable
-    pairs: Table
-    children: Ids  # for each node, a bit for each child's symbol modulo 32: it spares look-ups
-    bonuses: Weights  # for each node; 0 where no entry ends
+    steps: Stack  # for each depth, from a node and the next symbol to a node of the next
+    firsts: Offsets  # where each depth's nodes start in `bonuses`
+    bonuses: Weights  # 0 where no entry ends
     has_forced: bool
     has_others: bool
     has_phrases: bool
@@ -42,57 +42,55 @@ def compile_dictionary(
     table[SPACES], table[_BREAKS] = ord(" "), ord("\n")
     lengths = np.fromiter(map(len, entries), np.int64, len(entries))
     points, starts = normalise(code_points("".join(entries)), table), offsets_of(lengths)[:-1]
-    numbering = PairNumbering(len(points) - len(starts))
-    children = np.zeros(CODE_POINTS + len(points) + 1, np.int32)
-    reached, longer, depth = points[starts], np.flatnonzero(lengths > 1), 1
-    while len(longer):
-        parents, symbols = reached[longer], points[starts[longer] + depth]
-        _note_children(parents, symbols, children)
-        reached[longer] = numbering.number(parents, symbols) + CODE_POINTS
-        depth += 1
+    steps, nodes, longer = [], points[starts] + 1, np.arange(len(entries))
+    for depth in range(
+        1, max(SHORT, lengths.max(initial=0)) + 1
+    ):  # the last is empty, and ends a search
         longer = longer[lengths[longer] > depth]
-    at_nodes = np.zeros(CODE_POINTS + numbering.count + 1, np.float32)
+        step, nodes[longer] = number_pairs(nodes[longer], points[starts[longer] + depth] + 1)
+        steps.append(step)
+    firsts = offsets_of([CODE_POINTS + 1, *(len(step.hashes) + 1 for step in steps)])
+    at_nodes, reached = np.zeros(firsts[-1], np.float32), firsts[lengths - 1] + nodes
     np.maximum.at(at_nodes, reached, bonuses.astype(np.float32))
     at_nodes[reached[(bonuses == FORBIDDEN) & (lengths > 1)]] = FORBIDDEN
     is_forced = bonuses == FORCED
     has = bool(is_forced.any()), not is_forced.all(), bool((points == ord(" ")).any())
-    return Dictionary(table, numbering.table, children, at_nodes, *has)
-
-
-@kernel
-def _note_children(parents: Ids, symbols: Ids, children: Ids) -> None:
-    for index in range(len(parents)):
-        children[parents[index]] |= 1 << (symbols[index] & 31)
-
-
-@subroutine
-def _may_go_on(dictionary: Dictionary, node: int, symbol: int) -> bool:
-    return bool(dictionary.children[node] >> (symbol & 31) & 1)
+    return Dictionary(table, stack_of(steps), firsts, at_nodes, *has)
 
 
 @subroutine
 def spell(dictionary: Dictionary, points: Ids, origins: Ids, spelling: Ids) -> None:
-    """Fill [token, 2] for a text that is not empty. The pairs' cache misses overlap here."""
+    """Give each token its symbol."""
     for token in range(len(spelling)):
-        point = points[origins[token]]
-        symbol = dictionary.table[point] if point < TABLE_SIZE else point
+        point = points[np.uint32(origins[token])]
+        symbol = dictionary.table[np.uint32(point)] if point < TABLE_SIZE else point
         is_second = token > 0 and origins[token] == origins[token - 1]
-        spelling[token, _SYMBOL] = _SECOND_UNIT if is_second else symbol
-    for token in range(len(spelling) - 1):
-        pair = find(dictionary.pairs, spelling[token, _SYMBOL], spelling[token + 1, _SYMBOL])
-        spelling[token, _PAIR] = pair + CODE_POINTS
-    spelling[-1, _PAIR] = CODE_POINTS
+        spelling[token] = _SECOND_UNIT if is_second else symbol + 1
 
 
 @subroutine
-def short_entries_at(
-    dictionary: Dictionary, spelling: Ids, first: int
-) -> tuple[float, float, bool]:
+def find_short_starts(dictionary: Dictionary, nodes: Ids) -> None:
+    """Fill [depth, token] for the SHORT depths, given the spelling as depth 0."""
+    for depth in range(1, SHORT):
+        stop = max(nodes.shape[1] - depth, 0)
+        step = table_in(dictionary.steps, depth - 1)
+        bonuses = dictionary.bonuses[dictionary.firsts[depth] :]
+        find_all(step, nodes[depth - 1], nodes[0, depth:], nodes[depth, :stop], bonuses, 1)
+        for token in range(stop, nodes.shape[1]):
+            nodes[depth, token] = 0
+
+
+@subroutine
+def _bonus(dictionary: Dictionary, depth: int, node: int) -> float:
+    return dictionary.bonuses[np.uint64(dictionary.firsts[depth] + node)]  # type: ignore[no-any-return]
+
+
+@subroutine
+def short_entries_at(dictionary: Dictionary, nodes: Ids, first: int) -> tuple[float, float, bool]:
     """With no branch to mispredict: the bonuses of the one and the two tokens from `first` on,
     and whether a longer entry may start there. Each character must be one token."""
-    pair, third = spelling[first, _PAIR], spelling[min(first + 2, len(spelling) - 1), _SYMBOL]
-    bonuses = dictionary.bonuses
-    return bonuses[spelling[first, _SYMBOL]], bonuses[pair], _may_go_on(dictionary, pair, third)
+    may_go_on = (_bonus(dictionary, 2, nodes[2, first]) != 0) | (nodes[3, first] != 0)
+    return _bonus(dictionary, 0, nodes[0, first]), _bonus(dictionary, 1, nodes[1, first]), may_go_on
 
 
 @subroutine
@@ -101,17 +99,16 @@ def entries_at(dictionary: Dictionary, spelling: Ids, first: int, bonuses: Weigh
 
     bonuses[k] becomes that of the k + 1 tokens from `first` on, for each k below that number.
     """
-    node, token, longest = spelling[first, _SYMBOL], first, 0
-    while True:
+    node, depth, token, longest = spelling[first], 0, first, 0
+    while node:
         token += 1
-        if token < len(spelling) and spelling[token, _SYMBOL] == _SECOND_UNIT:
+        if token < len(spelling) and spelling[token] == _SECOND_UNIT:
             bonuses[token - first - 1] = 0
             continue
-        bonus = bonuses[token - first - 1] = dictionary.bonuses[node]
+        bonus = bonuses[token - first - 1] = _bonus(dictionary, depth, node)
         longest = token - first if bonus else longest
-        if token == len(spelling) or not _may_go_on(dictionary, node, spelling[token, _SYMBOL]):
-            return longest
-        if token == first + 1:
-            node = spelling[first, _PAIR]
-        else:
-            node = find(dictionary.pairs, node, spelling[token, _SYMBOL]) + CODE_POINTS
+        if token == len(spelling):
+            break
+        node = find(table_in(dictionary.steps, depth), node, spelling[token])
+        depth += 1
+    return longest

@@ -101,7 +101,7 @@ def _mark_entries(
 ) -> None:
     """Add those that break no safeguard, and take the forbidden ones out."""
     length = fill_lattice(tables, None, points, False, True, work)
-    spelling, bonuses = np.empty((length, 2), np.int32), np.empty(length, np.float32)
+    spelling, bonuses = np.empty(length, np.int32), np.empty(length, np.float32)
     spell(dictionary, points, work.origins, spelling)
     for first in range(length):
         for stop in range(first + 1, first + 1 + entries_at(dictionary, spelling, first, bonuses)):

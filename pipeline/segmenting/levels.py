@@ -5,17 +5,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from hancrf.crf.support.arrays import Ids
-from hancrf.crf.support.perfect_hash import PerfectHash, number_pairs
+from hancrf.crf.support.perfect_hash import PerfectHash, number_pairs, stack_of
 from hancrf.crf.template import EDGE_NAMES, Shape, Template
 from hancrf.segmenting.unicode_kinds import CODE_POINTS
 
 # The fields of a level's line. Its n-grams are those of the PARENT level and the symbol SYMBOL_ROW
-# places on. Templates read them at shifts from LEAST_SHIFT to MOST_SHIFT. Its table has the
-# buckets from FIRST_BUCKET to STOP_BUCKET. Each id has WEIGHTS_AN_ID, from FIRST_WEIGHT on.
-(
-    PARENT, SYMBOL_ROW, LEAST_SHIFT, MOST_SHIFT,
-    FIRST_BUCKET, STOP_BUCKET, FIRST_WEIGHT, WEIGHTS_AN_ID,
-) = _FIELDS = range(8)  # fmt: skip
+# places on. Templates read them at shifts from LEAST_SHIFT to MOST_SHIFT. Each id has
+# WEIGHTS_AN_ID, from FIRST_WEIGHT on.
+PARENT, SYMBOL_ROW, LEAST_SHIFT, MOST_SHIFT, FIRST_WEIGHT, WEIGHTS_AN_ID = _FIELDS = range(6)
 
 
 class Levels:
@@ -28,10 +25,7 @@ class Levels:
         starts = {each.shape[:size] for each in grams for size in range(2, len(each.cells) + 1)}
         self._shapes = sorted(starts, key=lambda shape: (len(shape), shape))
         self.lines = np.zeros((len(starts), len(_FIELDS)), np.int32)  # from level 1 on
-        tables = list(map(self._number, self._shapes))
-        self.lines[:, STOP_BUCKET] = np.cumsum([len(table.pilots) for table in tables])
-        self.lines[1:, FIRST_BUCKET] = self.lines[:-1, STOP_BUCKET]
-        self.pairs = PerfectHash(*map(np.concatenate, zip(*tables, strict=True)))
+        self.pairs = stack_of(list(map(self._number, self._shapes)))
 
     def of_shape(self, shape: Shape) -> int:
         return self._shapes.index(shape) + 1 if len(shape) > 1 else 0

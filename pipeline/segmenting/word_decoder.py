@@ -15,8 +15,10 @@ from hancrf.segmenting.dictionary import (
     FORBIDDEN,
     FORCED,
     MAX_ENTRY_TOKENS,
+    SHORT,
     Dictionary,
     entries_at,
+    find_short_starts,
     short_entries_at,
     spell,
 )
@@ -41,8 +43,10 @@ def best_path_with_entries(
 ) -> None:
     """`scores` and `edges` allow only words, and follow every rule but the BORDERs."""
     length, count = len(scores), len(width)
-    spelling, bonuses = np.empty((length, 2), np.int32), np.empty(MAX_ENTRY_TOKENS, np.float32)
+    nodes, bonuses = np.empty((SHORT, length), np.int32), np.empty(MAX_ENTRY_TOKENS, np.float32)
+    spelling = nodes[0]
     spell(dictionary, points, origins, spelling)
+    find_short_starts(dictionary, nodes)
     if dictionary.has_forced:
         impose_entries(dictionary, spelling, bonuses, rules, scores, edges, label_of, width)
 
@@ -53,7 +57,7 @@ def best_path_with_entries(
     begins, pair_before = np.int64(label_of[B]), 0.0
     has_surrogates = origins[length - 1] != length - 1
     for t in range(length):
-        single, pair, may_go_on = short_entries_at(dictionary, spelling, t)
+        single, pair, may_go_on = short_entries_at(dictionary, nodes, t)
         if rules[t] == BORDER:  # the entries that cross it have been scored by now
             forbid_against(CUT, scores, t, label_of)
         here = load(scores, t, width) + is_alone * _finite(single)
@@ -148,7 +152,7 @@ def favour_path(
     Another cut loses an entry's bonus at each gap where it goes against an entry of this one.
     """
     length = len(scores)
-    spelling, bonuses = np.empty((length, 2), np.int32), np.empty(MAX_ENTRY_TOKENS, np.float32)
+    spelling, bonuses = np.empty(length, np.int32), np.empty(MAX_ENTRY_TOKENS, np.float32)
     spell(dictionary, points, origins, spelling)
     is_cut = np.ones(length + 1, np.bool_)
     for t in range(length):

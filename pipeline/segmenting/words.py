@@ -9,11 +9,13 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import nullcontext
+from typing import Any
 
 import numpy as np
 
 from hancrf.crf.support.arrays import Ids, Offsets
 from hancrf.crf.support.jit import object_kernel, subroutine
+from hancrf.crf.support.simd import prefetch_at
 from hancrf.segmenting import cpython
 from hancrf.segmenting.cpython import Object
 
@@ -35,11 +37,16 @@ def _spelling(points: Ids, start: int, stop: int) -> int:
 
 
 @subroutine
+def _slot(spelling: int) -> Any:
+    return np.uint64(spelling * 0x2545F4914F6CDD1D) >> np.uint64(64 - _SLOT_BITS)
+
+
+@subroutine
 def word_at(recent: Offsets, text: Object, points: Ids, start: int, stop: int) -> Object:
     if stop - start > _LONGEST_SHARED:
         return cpython.substring(text, start, stop)
     spelling = _spelling(points, start, stop)
-    slot = np.uint64(spelling * 0x2545F4914F6CDD1D) >> np.uint64(64 - _SLOT_BITS)
+    slot = _slot(spelling)
     if recent[slot, _SPELLING] != spelling:
         word = cpython.substring(text, start, stop)
         cpython.drop_reference(recent[slot, _WORD])
@@ -50,6 +57,9 @@ def word_at(recent: Offsets, text: Object, points: Ids, start: int, stop: int) -
 
 @subroutine
 def word_list(recent: Offsets, text: Object, points: Ids, spans: Ids) -> Object:
+    for index in range(len(spans)):
+        slot = _slot(_spelling(points, spans[index, 0], spans[index, 1]))
+        prefetch_at(recent[slot, _WORD])
     words = cpython.new_list(len(spans))
     for index in range(len(spans) if words else 0):
         word = word_at(recent, text, points, spans[index, 0], spans[index, 1])
