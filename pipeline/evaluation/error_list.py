@@ -1,7 +1,10 @@
 """Every error of a result, as rows whose first cell `train --fix` reads."""
 
+import re
 from collections import Counter, defaultdict
 
+from hancrf.corpora.spreadsheets import rows_of
+from hancrf.crf.support.errors import HancrfError
 from hancrf.evaluation.benchmark import Benchmark
 from hancrf.evaluation.mistakes import Mistake, Stretch, kind_of, mistakes_of
 from hancrf.evaluation.occurrences import occurrences
@@ -11,7 +14,27 @@ from hancrf.interop.files import PathLike
 from hancrf.segmenting.dictionary import MAX_ENTRY_LENGTH
 
 _HEADER = ("fix", "gold", "model", "kind", "times", "gold cuts it as the model", "where")
+_FIX_COLUMN = f"# {_HEADER[0]}"
+_HEADER_OR_ROW = re.compile(r'# fix"?([\t,;])|」"?([\t,;])"?「')
+_BRACKETED = re.compile(r"「\S(?:.*\S)?」")  # in a fix, a space would follow the bracket
 _PLACES_NAMED = 5
+
+
+def lines_of_fixes(text: str, name: str) -> list[str]:
+    """A file's lines; or, of such a list however it was saved again, only each line's fix."""
+    lines = text.split("\n")
+    if not (match := _HEADER_OR_ROW.search(text)):
+        return lines
+    rows = dict(rows_of(text, match[1] or match[2], name))
+    header = next((number for number, cells in rows.items() if _FIX_COLUMN in cells), 0)
+    column = rows[header].index(_FIX_COLUMN) if header else 0
+    fixes = [""] * len(lines)
+    for number, cells in rows.items():
+        if number > header and cells[column:] and cells[column] != '""':
+            if _BRACKETED.fullmatch(cells[column]):
+                raise HancrfError(f"{name}, line {number}: no fix; keep the column named # fix")
+            fixes[number - 1] = cells[column]
+    return fixes
 
 
 def write_errors(evaluation: Evaluation, path: PathLike) -> int:

@@ -12,6 +12,7 @@ from hancrf.corpora.reading import Report, check_segmented, read_corpus
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.template import Template, columns_used, parse_templates
 from hancrf.downloads.catalogue import NamedCorpus
+from hancrf.evaluation.error_list import lines_of_fixes
 from hancrf.interop.files import PathLike, display_name, read_text
 from hancrf.interop.tasks import SEGMENTATION, Task
 from hancrf.segmenting.dictionary import MAX_ENTRY_LENGTH
@@ -65,7 +66,8 @@ def corrections_of(
         lexicons.append(list(dict.fromkeys(entries.words)))
         forbidden += entries.forbidden
     for name, source in _sources(fix, "the list of fixes"):
-        lines = source if isinstance(source, list) else read_text(source, encoding).split("\n")
+        is_file = not isinstance(source, list)
+        lines = lines_of_fixes(read_text(source, encoding), name) if is_file else source
         fixes += _fixes_of(lines, name)
     return Corrections(lexicons, forbidden, fixes)
 

@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -65,6 +67,30 @@ def test_what_a_spreadsheet_would_change_stays_text(errors, text):
 def test_only_values_are_taken_for_values():
     assert all(map(stays_text, ["5 个 人", "iPhone 15", "， 茶", "1998.txt:12"]))
     assert not any(map(stays_text, ["TRUE", "10:12"]))
+
+
+@pytest.mark.parametrize("delimiter", "\t,;")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("has_header", [True, False])
+def test_a_list_that_a_spreadsheet_saved_again(errors, delimiter, quoting, has_header):
+    gold = '说 " 绿茶 "\n茶 , 好 ; 香\n= 茶\n很 好喝'
+    header, *rows = written(errors, gold, gold.replace(" ", ""))
+    rows.append(["自己 加 的", *[""] * 6])
+    above = [["要改的"], [], ["# fix", *header[1:]]] if has_header else []
+    with errors.open("w", encoding="utf-16", newline="") as stream:
+        csv.writer(stream, delimiter=delimiter, quoting=quoting).writerows(
+            [*above, [""] * 7, *rows]
+        )
+    assert fixes_in(errors, "utf-16") == [row[0] for row in rows]
+
+
+def test_columns_may_move_but_the_fixes_must_stay(errors):
+    header, row = written(errors, "很 好喝", "很好 喝")
+    errors.write_text("\t".join([*header[1:], "# fix\n" + row[1], *row[2:], row[0]]), "utf-8")
+    assert fixes_in(errors) == ["很 好喝"]
+    errors.write_text("\t".join(row[1:]), "utf-8")
+    with pytest.raises(hancrf.HancrfError, match="line 1: no fix"):
+        fixes_in(errors)
 
 
 def test_an_error_too_long_to_fix_is_a_comment(errors):
