@@ -8,6 +8,8 @@ from hancrf.crf.support.jit import kernel, subroutine
 from hancrf.crf.support.strings import Strings
 from hancrf.crf.template import EDGE_NAMES, MAX_REACH, Template
 
+_UNDERSCORE, _B, _ZERO, _MINUS, _PLUS = b"_B0-+"  # of edge names, such as _B-1
+
 
 def spell_keys(template: Template, grams: Ids, vocabulary: Strings) -> Strings:
     """The key for each row of symbols: indices into the vocabulary, or edge symbols."""
@@ -89,11 +91,11 @@ def _spell(
 
 @subroutine
 def _read_symbol(data: Bytes, at: int, stop: int) -> tuple[int, int]:
-    if at + 4 <= stop and data[at] == ord("_") and data[at + 1] == ord("B"):
-        distance = data[at + 3] - ord("0")
-        if 1 <= distance <= MAX_REACH and data[at + 2] == ord("-"):
+    if at + 4 <= stop and data[at] == _UNDERSCORE and data[at + 1] == _B:
+        distance = data[at + 3] - _ZERO
+        if 1 <= distance <= MAX_REACH and data[at + 2] == _MINUS:
             return -distance, at + 4
-        if 1 <= distance <= MAX_REACH and data[at + 2] == ord("+"):
+        if 1 <= distance <= MAX_REACH and data[at + 2] == _PLUS:
             return -MAX_REACH - distance, at + 4
     return read_utf8(data, at, stop)
 

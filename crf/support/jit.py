@@ -5,9 +5,9 @@ import logging
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-import numba
 from numba.core import event
 
+from hancrf.crf.support.compiler import Dispatcher
 from hancrf.crf.support.kernel_cache import KernelCache, source_digests
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -32,7 +32,7 @@ def subroutine(function: Function) -> Function:
 
     It counts no references to its arguments, which would cost more than most loop bodies.
     """
-    return cast(Function, numba.njit(function, **_SUBROUTINE))
+    return cast(Function, Dispatcher(function, **_SUBROUTINE))
 
 
 def on_arrays(function: Callable[..., Any]) -> Any:
@@ -41,7 +41,7 @@ def on_arrays(function: Callable[..., Any]) -> Any:
 
 
 def _cached(function: Callable[..., Any], **options: bool) -> Any:
-    dispatcher = numba.njit(function, **options, **_KERNEL)
+    dispatcher = Dispatcher(function, **options, **_KERNEL)
     # Read the sources now, while they are still the ones that were imported.
     sources = source_digests(function.__module__)
     if sources and not function.__closure__:  # no source tells what a closure holds

@@ -9,7 +9,6 @@ moved, and shared between installs.
 import functools
 import hashlib
 import os
-import pickle
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -20,7 +19,9 @@ from typing import Any
 import llvmlite
 import numba
 import numpy as np
-from numba.core import caching, compiler, config, serialize, sigutils
+from numba.core import caching, config, sigutils
+
+from hancrf.crf.support.machine_code import bytes_of, kernel_from
 
 MAX_FOLDER_BYTES = 64 << 20  # several releases' worth; beyond it, the oldest files go
 
@@ -38,18 +39,19 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         self._sources = sorted(sources.items())
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
         name = self._file_name(signature, context.codegen())
         for folder in cache_folders():
-            if (parts := _read(folder / name)) is not None:
-                return compiler.CompileResult._rebuild(context, *parts)
+            # Unpickling looks up classes, which may have moved since.
+            with suppress(OSError, ImportError, AttributeError):
+                if (content := _read(folder / name)) is not None:
+                    return kernel_from(content, context)
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # addresses that hold in this process only
             return
         name = self._file_name(signature, compiled.codegen)
-        content = serialize.dumps(compiled._reduce())
+        content = bytes_of(compiled)
         # With nowhere to write, kernels still run: each process compiles its own.
         for folder in cache_folders():
             with suppress(OSError):
@@ -116,14 +118,10 @@ def _spelled(kind: Any) -> tuple[Any, ...]:
     return str(kind), getattr(kind, "fields", ()), members
 
 
-def _read(path: Path) -> Any:
-    # Unpickling looks up classes, which may have moved since.
-    with suppress(OSError, ImportError, AttributeError):
-        stored = path.read_bytes()
-        checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-        if checksum == hashlib.sha256(content).digest():
-            return pickle.loads(content)
-    return None
+def _read(path: Path) -> bytes | None:
+    stored = path.read_bytes()
+    checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    return content if checksum == hashlib.sha256(content).digest() else None
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -121,7 +121,36 @@ def test_an_unwritable_cache_is_no_error(tmp_path):
     assert install.run() == (42, COMPILED)
 
 
-@pytest.mark.parametrize("setting", [{"NUMBA_BOUNDSCHECK": "1"}, {"NUMBA_CPU_NAME": "generic"}])
+def test_a_cached_kernel_runs_without_starting_the_compiler(install):
+    check = "answer(Pair(1, 2)); assert 'numba.np.arraymath' not in sys.modules"
+    assert install.run(check) == (42, REUSED)
+
+
+def test_a_new_kernel_can_call_a_cached_one(install):
+    caller = (
+        "from hancrf.crf.support.jit import kernel\n"
+        "assert answer(Pair(1, 0)) == 2 and not answer.stats.cache_misses\n"
+        "inner, answer = answer, kernel(lambda pair: inner(pair) + 1)"
+    )
+    assert install.run(caller) == (43, REUSED)
+
+
+def test_compiling_leaves_numba_and_the_collector_as_they_were(tmp_path):
+    check = (
+        "import gc, numba\n"
+        "method = numba.types.Function.get_call_type\n"
+        "answer(Pair(1, 0))\n"
+        "assert gc.isenabled() and numba.types.Function.get_call_type is method\n"
+        "assert numba.njit(lambda x: x * 2)(4) == 8"
+    )
+    assert Install(tmp_path).run(check) == (42, COMPILED)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [{"NUMBA_BOUNDSCHECK": "1"}, {"NUMBA_CPU_NAME": "generic"}, {"NUMBA_CPU_FEATURES": ""}],
+    ids=["checked indices", "another processor", "one with fewer instructions"],
+)
 def test_code_for_other_settings_is_kept_apart(install, setting):
     assert install.run(**setting) == (42, COMPILED)
     assert len(list(install.cache.rglob("*.kernel"))) == 2
