@@ -26,13 +26,15 @@ class Ngrams:
 
 
 def ngrams_of(model: Model, template: Template) -> Ngrams:
-    """Every weight that this template of the model can reach."""
+    """Every weight that this template of the model can reach. They may be the model's own."""
     keys, weights = (
         (model.transition_keys, model.transition_weights)
         if template.is_transition
         else (model.state_keys, model.state_weights)
     )
     indices, grams = parse_character_keys(template, keys)
+    if len(indices) and indices[-1] - indices[0] == len(indices) - 1:
+        return Ngrams(template, grams, weights[indices[0] : indices[-1] + 1])
     return Ngrams(template, grams, weights.take(indices, axis=0))
 
 

@@ -1,6 +1,7 @@
 """Sorting, joining and splitting keys in bulk."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hancrf.crf.support.arrays import Bytes, Offsets
 from hancrf.crf.support.jit import kernel
@@ -24,7 +25,25 @@ def sort_order(keys: Strings) -> Offsets:
 
 
 def has_repeats(keys: Strings) -> bool:
+    """Every model is checked as it loads, and most are cleared here without a kernel."""
+    prints = _fingerprints(keys)
+    prints.sort()
+    if (prints[1:] != prints[:-1]).all():
+        return False
     return bool((StringIndex(keys).firsts != np.arange(len(keys))).any())
+
+
+def _fingerprints(keys: Strings) -> NDArray[np.uint64]:
+    """A hash of each key's first and last eight bytes."""
+    padded = np.append(keys.data, np.zeros(8, np.uint8))
+    eight_from = np.ndarray(len(keys.data) + 1, "<u8", padded, strides=(1,))
+    starts, stops = keys.offsets[:-1], keys.offsets[1:]
+    bits_beyond = 8 * (8 - np.minimum(stops - starts, 8).astype(np.uint8))
+    prints: NDArray[np.uint64] = eight_from[starts] << bits_beyond
+    prints ^= prints >> 29
+    prints *= 0x2545F4914F6CDD1D
+    prints += eight_from[np.maximum(stops - 8, starts)] << bits_beyond
+    return prints
 
 
 def join_rows(*columns: Strings | str) -> Strings:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from hancrf.crf.support.strings import Strings
 from hancrf.interop.codecs.decimals import parse_numbers, spell_exactly, spell_fixed
-from hancrf.interop.codecs.key_text import sort_order
+from hancrf.interop.codecs.key_text import has_repeats, sort_order
 from hancrf.interop.codecs.trie import NO_PARENT, Layout, build_trie, read_keys
 
 KEYS = st.lists(st.text("ab\x01茶ÿ\U0010ffff", min_size=1, max_size=14), unique=True, max_size=60)
@@ -41,6 +41,15 @@ def test_numbers_parse_as_in_python():
 def test_fixed_places_print_as_in_c():
     values = np.append(np.random.default_rng(0).random(1000), [0, 1, 0.9999996, 4e-7, -12.5])
     assert spell_fixed(values, 6, "\t").tolist() == [f"{value:.6f}\t" for value in values]
+
+
+@given(
+    st.lists(st.text("a\0茶", max_size=4), max_size=8),
+    st.sampled_from(["{}", "U01:{}", "same head {} same tail"]),
+)
+def test_repeated_keys_are_found(middles, form):
+    keys = list(map(form.format, middles))
+    assert has_repeats(Strings.of(keys)) == (len(set(keys)) < len(keys))
 
 
 @given(KEYS)
