@@ -39,7 +39,7 @@ class Tagger:
         """The number of each token's label on the Viterbi path of its sentence."""
         data = self._dataset(tokens)
         scores, edges = score_buffers(data, np.float64)
-        back, labels = np.empty(scores.shape, np.uint8), np.empty(len(data.states), np.uint8)
+        back, labels = np.empty(scores.shape, np.uint8), np.empty(data.lines, np.uint8)
         _label_all(data, self._weights, scores, edges, back, labels, self._width)
         return labels
 
@@ -54,7 +54,7 @@ class Tagger:
     def scores(self, tokens: Tokens) -> tuple[Weights, Weights]:
         """Every token's scores, and its edges or else the one matrix that all tokens share."""
         data, count = self._dataset(tokens), len(self._width)
-        scores = np.empty((len(data.states), count), np.float32)
+        scores = np.empty((data.lines, count), np.float32)
         edges = np.empty((len(data.transitions), count, count), np.float32)
         _score_all(data, self._weights, scores, edges, self._width)
         return scores, edges

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from hancrf.crf.features.dataset import Dataset
@@ -11,6 +12,7 @@ from hancrf.crf.model import Model
 from hancrf.crf.optimisers.step import Optimiser, Step
 from hancrf.crf.optimisers.targets import Targets
 from hancrf.crf.support.arrays import Reals
+from hancrf.crf.support.heap import release_freed_memory
 from hancrf.crf.support.threads import thread_count
 from hancrf.crf.template import Template, parse_templates
 
@@ -33,6 +35,7 @@ def fit(
     nothing to save, and it is raised.
     """
     targets.check_against(data)
+    release_freed_memory()  # of building the dataset, since training is the peak
     last, best, best_score = None, None, -math.inf
     try:
         for last in optimiser.steps(data, targets, threads):
@@ -45,7 +48,9 @@ def fit(
         if last is None:
             raise
         stop_reason = None
-    return Fitted(*(best or (last.weights(), last)), stop_reason)
+    weights, kept = best or (last.weights(), last)
+    # The step's own way to its weights would keep the optimiser's arrays alive.
+    return Fitted(weights, replace(kept, weights=weights.copy), stop_reason)
 
 
 def labelled_dataset(

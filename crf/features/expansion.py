@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hancrf.crf.features.dataset import Dataset, checked_dataset
+from hancrf.crf.features.dataset import Dataset, Read, checked_dataset
 from hancrf.crf.features.matrix import Column, feature_matrix
 from hancrf.crf.features.padded_text import PaddedText
 from hancrf.crf.features.tokens import Tokens
@@ -124,9 +124,10 @@ def dataset_of(
     if not states.size:
         states = np.empty((len(tokens.symbols), 0), np.int32)
     transitions = expansions[1].matrix(indices[1], first_transition, label_count)
-    places = np.arange(states.shape[1])
+    # Each token is an entry of its own, which holds the features of all templates.
+    entries, read = np.arange(len(states), dtype=np.int32), Read(0, 0, states.shape[1], 0)
     starts, stops = tokens.starts[:-1], tokens.starts[1:]
-    return checked_dataset(starts, stops, states, places, 0 * places, transitions, shape)
+    return checked_dataset(starts, stops, entries[np.newaxis], [states], [read], transitions, shape)
 
 
 def build_dataset(

@@ -1,4 +1,4 @@
-"""Fills a dataset's lines of features, a column at a time."""
+"""Fills a table of features for each token, a column at a time."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,6 @@ import numpy as np
 
 from hancrf.crf.support.arrays import Ids
 from hancrf.crf.support.jit import kernel
-from hancrf.crf.support.threads import map_in_order
 
 _BLOCK = 1 << 14  # lines that stay in the cache while each column is filled
 
@@ -20,15 +19,12 @@ class Column(NamedTuple):
     rows: Ids
 
 
-def feature_matrix(columns: Sequence[Column], positions: Ids, threads: int = 1) -> Ids:
+def feature_matrix(columns: Sequence[Column], positions: Ids) -> Ids:
     matrix = np.empty((len(positions), len(columns)), np.int32)
-
-    def fill(first: int) -> None:
+    for first in range(0, len(positions), _BLOCK):
         span = slice(first, first + _BLOCK)
         for index, column in enumerate(columns):
             _fill_column(*column, positions[span], matrix[span], index)
-
-    list(map_in_order(fill, range(0, len(positions), _BLOCK), threads))
     return matrix
 
 

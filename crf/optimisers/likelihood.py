@@ -2,7 +2,14 @@
 
 import numpy as np
 
-from hancrf.crf.features.dataset import Dataset, score_sentence, state_feature, transition_range
+from hancrf.crf.features.dataset import (
+    Dataset,
+    read_at,
+    score_sentence,
+    state_feature,
+    state_places,
+    transition_range,
+)
 from hancrf.crf.optimisers.loss import Search, Workspace, search_for, sentence_loss, workspace_for
 from hancrf.crf.optimisers.targets import Targets
 from hancrf.crf.recurrences import viterbi
@@ -19,8 +26,8 @@ class Likelihood:
         self, data: Dataset, targets: Targets, threads: int, dtype: type[np.floating]
     ) -> None:
         # Each thread costs one more gradient to add up, which must not outweigh its work.
-        useful = len(data.states) * len(data.read_places) // data.shape[0]
-        threads = max(1, min(threads, useful, len(data.states) // _TOKENS_PER_THREAD))
+        useful = data.lines * data.features_per_token // data.shape[0]
+        threads = max(1, min(threads, useful, data.lines // _TOKENS_PER_THREAD))
         self._data, self._targets = data, targets
         self._shares = even_shares(targets.starts, threads)
         self._workspaces = [workspace_for(data, dtype) for _ in self._shares]
@@ -73,13 +80,15 @@ def _accumulate(
                 wrong += targets.log_shares[choices[t], search.path[t]] == -np.inf
             wrong_tokens, wrong_sentences = wrong_tokens + wrong, wrong_sentences + (wrong > 0)
         loss += sentence_loss(targets, sentence, work, matrices, 0.0, None, width)
-        for t in range(length):
-            change = load(model.score_counts, t, width)
-            for read in range(len(data.read_places)):
-                feature = state_feature(data, data.starts[sentence] + t, read)
-                if feature:
-                    row = feature + data.read_offsets[read]
-                    store(gradient, row, load(gradient, row, width) + change)
+        for index in range(len(data.reads)):
+            read = read_at(data, index)
+            for t in range(length):
+                change = load(model.score_counts, t, width)
+                for place in state_places(data, data.starts[sentence] + t, read):
+                    feature = state_feature(data, place)
+                    if feature:
+                        row = feature + read.offset
+                        store(gradient, row, load(gradient, row, width) + change)
         first, _ = transition_range(data, sentence)
         for t in range(matrices):
             for template in range(data.transitions.shape[1]):

@@ -9,14 +9,14 @@ import numpy as np
 from hancrf.crf.features.dataset import Dataset
 from hancrf.crf.optimisers.step import Optimiser, Step
 from hancrf.crf.optimisers.targets import Targets
-from hancrf.crf.support.arrays import Flags, Reals
+from hancrf.crf.support.arrays import Reals
 from hancrf.crf.support.threads import map_in_order
 
 
 class Member(NamedTuple):
     share: float
     optimiser: Optimiser
-    reads: Flags | None = None  # those of the dataset that it sees, if not all
+    widths: Sequence[int] | None = None  # how much it sees of each read, if not all
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Mixture:
 
     def steps(self, data: Dataset, targets: Targets, threads: int) -> Iterator[Step]:
         runs = [
-            optimiser.steps(data if reads is None else data.with_reads(reads), targets, 1)
-            for _, optimiser, reads in self.members
+            optimiser.steps(data if widths is None else data.narrowed(widths), targets, 1)
+            for _, optimiser, widths in self.members
         ]
         while True:
             step = self._mix(list(map_in_order(next, runs, min(threads, len(runs)))))
@@ -40,7 +40,13 @@ class Mixture:
         shares = [(member.share, step) for member, step in zip(self.members, steps, strict=True)]
 
         def weights() -> Reals:
-            return np.asarray(sum(share * step.weights() for share, step in shares))
+            # In place, since each array is as large as the model before pruning.
+            mixed = None
+            for share, step in shares:
+                own = step.weights()
+                own *= share
+                mixed = own if mixed is None else np.add(mixed, own, out=mixed)
+            return np.asarray(mixed)
 
         loss = sum(share * step.loss for share, step in shares)
         skipped = max(step.skipped for step in steps)

@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hancrf.crf.features.dataset import Dataset, score_sentence, state_feature, transition_range
+from hancrf.crf.features.dataset import (
+    Dataset,
+    read_at,
+    score_sentence,
+    state_feature,
+    state_places,
+    transition_range,
+)
 from hancrf.crf.optimisers.loss import (
     Search,
     Side,
@@ -16,13 +23,14 @@ from hancrf.crf.optimisers.loss import (
 )
 from hancrf.crf.optimisers.step import Step
 from hancrf.crf.optimisers.targets import Targets
-from hancrf.crf.support.arrays import Offsets, Reals
+from hancrf.crf.support.arrays import Offsets, Reals, Weights
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.jit import kernel, subroutine
 from hancrf.crf.support.simd import Row, Width, load, store, total, width_of
 
 _SNAPSHOTS_PER_PASS = 3
 _TOKENS_PER_SNAPSHOT = 1_000_000  # bounds the wait after Ctrl-C
+_CACHE_LINE = 64  # bytes
 _NEGLIGIBLE_SQUARE = 1e-4
 _FIRST_SQUARE = np.float32(0.1)
 
@@ -46,12 +54,12 @@ def averaged_passes(
     if passes < 1 or seed < 0:
         raise HancrfError("there must be at least one pass, and the seed must not be negative")
     random = np.random.default_rng(seed)
-    weights = np.zeros(data.shape, np.float32)
+    weights = _aligned_zeros(*data.shape)
     squares = np.zeros(data.shape[0], np.float32) if rule.is_adaptive else None
     work, width = workspace_for(data, np.float32), width_of(data.shape[1])
     search = search_for(work) if rule.is_greedy else None
     settings = float(rule.rate), float(rule.margin)
-    parts = max(_SNAPSHOTS_PER_PASS, len(data.states) // _TOKENS_PER_SNAPSHOT)
+    parts = max(_SNAPSHOTS_PER_PASS, data.lines // _TOKENS_PER_SNAPSHOT)
     summed, snapshots = np.zeros_like(weights), 0
 
     def average() -> Reals:
@@ -75,8 +83,15 @@ def averaged_passes(
                 reason = f"all {passes} passes are done" if progress == passes else None
                 yield Step(progress, passes, loss, average, stop_reason=reason, skipped=skipped)
 
-    # The arrays are made here and now, where the caller's freed memory can serve them.
+    # Bad settings are refused, and the arrays made, here and now, on the caller's thread.
     return steps()
+
+
+def _aligned_zeros(rows: int, labels: int) -> Weights:
+    """They start a cache line, so that an n-gram's rows do not straddle two."""
+    room = np.zeros(4 * rows * labels + _CACHE_LINE, np.uint8)
+    first = -room.ctypes.data % _CACHE_LINE
+    return room[first : first - _CACHE_LINE].view(np.float32).reshape(rows, labels)
 
 
 @kernel
@@ -120,11 +135,13 @@ def _descend(
         gradient = load(gradients.score_counts, line - start, width)
         square = total(gradient * gradient)
         if square > _NEGLIGIBLE_SQUARE:
-            for read in range(len(data.read_places)):
-                feature = state_feature(data, line, read)
-                if feature:
-                    row = feature + data.read_offsets[read]
-                    _step(weights, squares, row, gradient, square, rate, width)
+            for index in range(len(data.reads)):
+                read = read_at(data, index)
+                for place in state_places(data, line, read):
+                    feature = state_feature(data, place)
+                    if feature:
+                        row = feature + read.offset
+                        _step(weights, squares, row, gradient, square, rate, width)
     first, stop = transition_range(data, sentence)
     for line in range(first, stop):
         for i in range(count):

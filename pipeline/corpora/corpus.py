@@ -31,22 +31,24 @@ class Corpus:
     @classmethod
     def of_spaced_text(cls, text: str) -> Corpus:
         """A sentence a line, with whitespace between words. Blank lines are skipped."""
-        characters, begins_word, line_ends = [], [], []
-        count, after_space = 0, True
+        characters, begins_word = np.empty(len(text), np.int32), np.empty(len(text), np.bool_)
+        line_ends, count, after_space = [], 0, True
         # Blocks keep the temporary arrays small, and in the processor's cache.
         for first in range(0, len(text) + 1, _BLOCK):
             points = code_points(text[first : first + _BLOCK])
             is_space = _IS_SPACE.take(points, mode="clip")
             kept = np.flatnonzero(~is_space)
             follows_space = np.concatenate([[after_space], is_space])
-            characters.append(points.take(kept))
-            begins_word.append(follows_space.take(kept))
+            characters[count : count + len(kept)] = points.take(kept)
+            begins_word[count : count + len(kept)] = follows_space.take(kept)
             line_ends.append(count + np.searchsorted(kept, np.flatnonzero(points == ord("\n"))))
             count, after_space = count + len(kept), follows_space[-1]
         bounds = np.concatenate([[0], *line_ends, [count]])
         lines = np.flatnonzero(np.diff(bounds))
         starts = np.append(bounds[lines], count)
-        return cls(np.concatenate(characters), np.concatenate(begins_word), starts, lines + 1)
+        for array in (characters, begins_word):
+            array.resize(count, refcheck=False)  # in place, where a slice would keep all the room
+        return cls(characters, begins_word, starts, lines + 1)
 
     @classmethod
     def of_sentences(cls, sentences: Iterable[Iterable[str]]) -> Corpus:

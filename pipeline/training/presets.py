@@ -78,10 +78,10 @@ class Folded:
         folding = Folding(
             lesson, setting.entries, setting.table, self.templates, long, setting.threads
         )
-        share, reads = self.share_without_lexicon, folding.reads_without_lexicon(near)
+        share, widths = self.share_without_lexicon, folding.widths_without_lexicon(near)
         members = [
             Member(1 - share, replace(self.with_lexicon, seed=setting.seed)),
-            Member(share, replace(self.without_lexicon, seed=setting.seed + 1), reads),
+            Member(share, replace(self.without_lexicon, seed=setting.seed + 1), widths),
         ]
         # In a small corpus each key has few uses, yet is met more often in new text.
         scale = min(len(lesson.text.characters) / _LARGE_CORPUS, 1) ** 0.4

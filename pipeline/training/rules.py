@@ -136,12 +136,12 @@ def _plus_forces(model: Model, forces: Forces, strength: float) -> Model:
 def _parts_of(
     forces: Forces, templates: dict[tuple[int, ...], Template], strength: float
 ) -> list[Ngrams]:
+    by_place: dict[tuple[int, int], dict[str, float]] = {place: {} for place in _PLACES}
+    for (text, gap), force in forces.items():
+        by_place[len(text), gap][text] = force
     parts = []
     for (length, gap), (rows, cuts) in _PLACES.items():
-        own = {
-            text: force for (text, at), force in forces.items() if (len(text), at) == (length, gap)
-        }
-        if own:
+        if own := by_place[length, gap]:
             grams = code_points("".join(own)).reshape(-1, length)
             weights = np.outer(list(own.values()), strength * cuts).astype(np.float32)
             parts.append(Ngrams(templates[rows], grams, weights))
@@ -150,9 +150,14 @@ def _parts_of(
 
 def _plus(model: Model, parts: list[Ngrams]) -> Model:
     """Unlike `sum_of`, this keeps the templates' names, and leaves the other keys untouched."""
-    keys = Strings.concatenate([model.state_keys, *(part.keys() for part in parts)])
-    weights = np.concatenate([model.state_weights, *(part.weights for part in parts)])
-    firsts = StringIndex(keys).firsts
-    is_first = firsts == np.arange(len(keys))
-    np.add.at(weights, firsts[~is_first], weights[~is_first])
-    return replace(model, state_keys=keys.take(is_first), state_weights=weights[is_first])
+    ids, added = Strings.concatenate(part.keys() for part in parts).numbered()
+    # The added keys are far fewer, so it is those that are indexed.
+    found = StringIndex(added).find(model.state_keys)
+    shared, rows = np.flatnonzero(found >= 0), np.full(len(added), -1)
+    rows[found[shared]] = shared
+    is_new = rows < 0
+    keys = Strings.concatenate([model.state_keys, added.take(is_new)])
+    rows[is_new] = np.arange(len(model.state_keys), len(keys))
+    weights = np.pad(model.state_weights, ((0, int(is_new.sum())), (0, 0)))
+    np.add.at(weights, rows[ids], np.concatenate([part.weights for part in parts]))
+    return replace(model, state_keys=keys, state_weights=weights)

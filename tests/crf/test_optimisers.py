@@ -9,7 +9,7 @@ import random
 import numpy as np
 import pytest
 
-from hancrf.crf.features.dataset import checked_dataset, token_lines
+from hancrf.crf.features.dataset import Read, checked_dataset, feature_counts, token_lines
 from hancrf.crf.features.tokens import Tokens
 from hancrf.crf.optimisers import inverse_hessian
 from hancrf.crf.optimisers.adagrad import Adagrad
@@ -71,25 +71,34 @@ def with_priors(data):
     return data.with_prior(normal((tokens, 3)), normal((min(len(data.transitions), tokens), 3, 3)))
 
 
+def rows_read(data, line):
+    return [
+        data.states[first + columns * data.entries.flat[line + place] + column] + offset
+        for place, first, columns, width, offset in data.reads
+        for column in range(width)
+    ]
+
+
 def with_gaps(data):
-    """One stored feature for each token, with a row for itself and one for each neighbour."""
+    """Tokens share the entries of two tables, whose features have a row for each neighbour."""
     padding = 1 + 2 * np.arange(len(data.starts))
-    lines = np.arange(len(data.states)) + np.repeat(padding, data.stops - data.starts)
-
-    def spread(array):
-        padded = np.zeros((lines[-1] + 2, *array.shape[1:]), array.dtype)
-        padded[lines] = array
-        return padded
-
-    stored = np.where(data.states[:, :1], data.shape[0] + 3 * data.states[:, :1], 0)
+    lines = np.arange(data.lines) + np.repeat(padding, data.stops - data.starts)
+    transitions = np.zeros((lines[-1] + 2, data.transitions.shape[1]), np.int32)
+    transitions[lines] = data.transitions
+    first = data.shape[0]
+    # The first table's entry tells the token's own first feature; the second's is random.
+    entries = np.random.default_rng(4).integers([[1], [3]], size=(2, len(transitions)))
+    entries[0, lines] = data.states.reshape(data.lines, -1)[:, 0]
+    own = (first + 12 + 3 * np.arange(first, dtype=np.int32))[:, np.newaxis]
+    tables = [own, np.array([[first, 0], [first, first + 3], [first + 6, first + 9]], np.int32)]
     return checked_dataset(
         data.starts + padding,
         data.stops + padding,
-        spread(stored),
-        np.array([-1, 0, 1]),
-        np.array([0, 1, 2]),
-        spread(data.transitions) if len(data.transitions) > 1 else data.transitions,
-        (int(stored.max()) + 3, 3),
+        entries.astype(np.int32),
+        tables,
+        [Read(0, -1, 1, 0), Read(0, 0, 1, 1), Read(1, 0, 2, 0), Read(1, 1, 1, 2)],
+        transitions if len(data.transitions) > 1 else data.transitions,
+        (int(own.max()) + 3, 3),
     )
 
 
@@ -129,9 +138,7 @@ def enumerated(problem, weights):
         total = 0.0
         for t, label in enumerate(path):
             line = start + t
-            for place, offset in zip(data.read_places, data.read_offsets, strict=True):
-                feature = data.states.flat[line * data.states.shape[1] + place]
-                total += weights[feature + offset, label]
+            total += weights[rows_read(data, line), label].sum()
             total += float(data.prior_scores[line % len(data.prior_scores), label])
             if t:
                 total += weights[
@@ -220,7 +227,7 @@ def test_the_heavier_of_two_conflicting_sentences_wins(name):
     data, targets = problem_of([[("a", "X")], [("a", "Y")], [("b", "Z")]] * 20, "U:%x[0,0]")
     for weights, winner in (([1, 0.2, 1], 0), ([0.2, 1, 1], 1)):
         learnt = fitted(OPTIMISERS[name], (data, targets.weighted(np.tile(weights, 20))))
-        assert learnt[data.states[0, 0]].argmax() == winner
+        assert learnt[data.states[0]].argmax() == winner
 
 
 def test_sentences_with_no_finite_loss_are_counted():
@@ -233,16 +240,37 @@ def test_sentences_with_no_finite_loss_are_counted():
 
 
 def test_a_dataset_that_reads_out_of_bounds_is_refused():
-    data, _ = problem_of(sentences_of(0, 8, 4), SHARED)
+    entries, table = np.array([[0, 1, 0]], np.int32), np.array([[2], [4]], np.int32)
+    sound = {
+        "starts": np.array([1]),
+        "stops": np.array([3]),
+        "entries": entries,
+        "tables": [table],
+        "reads": [Read(0, -1, 1, 1)],
+        "transitions": np.array([[4]], np.int32),
+        "shape": (6, 2),
+    }
+    assert rows_read(checked_dataset(**sound), 2) == [5]
     for fault in (
-        {"read_places": data.read_places - 1},
-        {"read_offsets": data.read_offsets + data.shape[0]},
-        {"stops": data.stops + 1},
-        {"states": -data.states},
+        {"reads": [Read(0, -2, 1, 1)]},
+        {"reads": [Read(0, 1, 1, 1)]},
+        {"reads": [Read(0, -1, 2, 1)]},
+        {"reads": [Read(0, -1, 1, 2)]},
+        {"stops": np.array([4])},
+        {"entries": entries + 1},
+        {"entries": -entries},
+        {"tables": [-table]},
+        {"transitions": np.array([[5]], np.int32)},
     ):
-        *fields, _, _, shape = data._replace(**fault)
         with pytest.raises(ValueError, match=r"beyond|no row"):
-            checked_dataset(*fields, shape)
+            checked_dataset(**sound | fault)
+
+
+def test_feature_counts_are_how_often_each_state_row_is_read():
+    plain, _ = problem_of(sentences_of(0, 8, 4), "U:%x[0,0]\nU1:%x[1,0]")
+    for data in (plain, with_gaps(plain)):
+        rows = [row for line in token_lines(data) for row in rows_read(data, line)]
+        assert feature_counts(data).tolist() == np.bincount(rows, minlength=data.shape[0]).tolist()
 
 
 @pytest.mark.parametrize("templates", [SHARED, VARYING], ids=["shared", "varying"])
@@ -284,10 +312,10 @@ def test_threads_change_lbfgs_only_by_rounding(large):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_mixture_is_the_weighted_sum_of_its_members(large, threads):
-    reads = np.array([True, False])
-    mixture = Mixture([Member(0.75, Adagrad(seed=1)), Member(0.25, Adagrad(seed=2), reads)])
+    widths = [1]
+    mixture = Mixture([Member(0.75, Adagrad(seed=1)), Member(0.25, Adagrad(seed=2), widths)])
     whole = fitted(Adagrad(seed=1), large)
-    partial = fitted(Adagrad(seed=2), (large[0].with_reads(reads), large[1]))
+    partial = fitted(Adagrad(seed=2), (large[0].narrowed(widths), large[1]))
     np.testing.assert_array_equal(fitted(mixture, large, threads), 0.75 * whole + 0.25 * partial)
 
 

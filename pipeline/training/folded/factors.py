@@ -130,6 +130,7 @@ def in_user_lexicon(of: Evidence) -> Codes:
 
 
 def factors_for(shape: Shape, has_lexicon: bool) -> list[Factor]:
+    """Lexical ones come last, and local ones last of those, so any reader takes the first few."""
     rows = tuple(row for row, _ in shape)
     if rows == (0,):
         return [

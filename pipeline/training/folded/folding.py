@@ -6,55 +6,37 @@ from typing import NamedTuple
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.crf.features.dataset import checked_dataset
-from hancrf.crf.features.matrix import Column, feature_matrix
+from hancrf.crf.features.dataset import Read, checked_dataset
 from hancrf.crf.model import CharTable, Model
 from hancrf.crf.ngrams import Ngrams, bare_transitions, model_of_ngrams
-from hancrf.crf.support.arrays import Flags, Ids, Reals
+from hancrf.crf.support.arrays import Ids, Reals
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.threads import map_in_order
 from hancrf.crf.template import MAX_REACH, Template, by_shape, leading_texts_clash, reach_of
 from hancrf.interop.bmes import LABELS
-from hancrf.training.folded.counts import Statistics, TrainingText
+from hancrf.training.folded.counts import Evidence, TrainingText
 from hancrf.training.folded.factors import Factor, factors_for
 from hancrf.training.lesson import Lesson
 from hancrf.training.pruning import importance
 
 _ZERO_ROWS = 2 * MAX_REACH + 4  # an absent feature reads one of these for each shift
 _ROWS_IN_CACHE_LINE = 4
+_BLOCK = 1 << 15  # n-grams whose evidence stays in the cache while every factor reads it
 _LIKELY_GRAM_USES = 0.5  # what a key is worth that the corpus lacks
 
 
-class _Coded(NamedTuple):
-    """One factor's codes, and the templates that read them."""
-
-    templates: list[Template]
-    is_lexical: bool
-    held_out: Ids  # each sighting's code
-    final: Ids  # each key's code
-
-
-class _Block(NamedTuple):
-    """One factor's weights: for each code from 1, a row for each of its templates."""
-
-    templates: list[Template]
-    key_rows: Ids  # the first row of each key's code
-
-
 class _Group(NamedTuple):
-    """The templates of one shape."""
+    """The templates of one shape. A column is the n-gram itself, or one of its factors.
 
-    templates: list[Template]
+    A column has a block of weights: for each code, a row for each template that reads it.
+    """
+
+    templates: list[Template]  # in the order of those rows
+    widths: list[int]  # how many columns each of them reads
+    non_lexical: int  # how many columns are not lexical
     grams: Ids
     uses: Reals
-    blocks: list[_Block]
-
-
-class _Read(NamedTuple):
-    template: Template
-    is_lexical: bool
-    column: int
-    offset: int
+    key_rows: Ids  # [column, key]: the first row of the key's code
 
 
 def foldable(templates: Sequence[Template]) -> list[Template]:
@@ -88,27 +70,36 @@ class Folding:
         """`for_words_only` are the templates that get keys only where a known word has them."""
         self._templates, self._threads = templates, threads
         self._groups: list[_Group] = []
-        self._reads: list[_Read] = []
         self._rows = _ZERO_ROWS
-        text = TrainingText(lesson, entries, table, max(reach_of(templates), 1))
-        columns: list[Column] = []
-        for group in by_shape(foldable(templates)).values():
-            self._add_group(text, group, group[0] in for_words_only, len(entries) > 0, columns)
+        shapes = by_shape(foldable(templates))
+        only_in_words = {shape: group[0] in for_words_only for shape, group in shapes.items()}
+        text = TrainingText(lesson, entries, table, max(reach_of(templates), 1), only_in_words)
+        tables = [
+            self._add_group(text, group, only_in_words[shape], has_lexicon=len(entries) > 0)
+            for shape, group in shapes.items()
+        ]
+        reads = [
+            Read(index, template.shift, group.widths[offset], offset)
+            for index, group in enumerate(self._groups)
+            for offset, template in enumerate(group.templates)
+        ]
         self.data = checked_dataset(
             text.starts,
             text.stops,
-            feature_matrix(columns, np.arange(text.lines, dtype=np.int32), threads),
-            np.array([read.template.shift * len(columns) + read.column for read in self._reads]),
-            np.array([read.offset for read in self._reads]),
+            text.sightings,
+            tables,
+            reads,
             transitions=np.array([[self._rows]], np.int32),
             shape=(self._rows + len(LABELS), len(LABELS)),
         )
 
-    def reads_without_lexicon(self, templates: Container[Template]) -> Flags:
-        """Which of the dataset's reads are these templates' factors that are not lexical."""
-        return np.array(
-            [each.template in templates and not each.is_lexical for each in self._reads]
-        )
+    def widths_without_lexicon(self, templates: Container[Template]) -> list[int]:
+        """What narrows the dataset to these templates' columns that are not lexical."""
+        return [
+            group.non_lexical * (template in templates)
+            for group in self._groups
+            for template in group.templates
+        ]
 
     def model(self, weights: Reals, least_importance: float) -> Model:
         parts = {each: _without_keys(each) for each in self._templates if not each.is_transition}
@@ -123,64 +114,63 @@ class Folding:
         return np.concatenate([importances for _, importances in self._fold(weights)])
 
     def _add_group(
-        self,
-        text: TrainingText,
-        templates: list[Template],
-        only_in_words: bool,
-        has_lexicon: bool,
-        columns: list[Column],
-    ) -> None:
-        """Give each factor of these templates a block of weights, and append its column."""
-        statistics = text.statistics(templates[0].shape, only_in_words)
-        grams, blocks = statistics.final.grams.T, []
-        coded = _coded(templates, statistics, only_in_words, has_lexicon, self._threads)
-        for readers, is_lexical, held_out, final in coded if len(grams) else []:
-            for offset, template in enumerate(readers):
-                self._reads.append(_Read(template, is_lexical, len(columns), offset))
-            first_rows = self._reserve(max(held_out.max(), final.max()), len(readers))
-            sighting_rows = first_rows.take(held_out)
-            sighting_rows[0] = 0
-            columns.append(Column(statistics.sightings, 0, sighting_rows))
-            blocks.append(_Block(readers, first_rows.take(final)))
-        uses = statistics.final.seen.astype(np.float32) + _LIKELY_GRAM_USES
-        self._groups.append(_Group(templates, grams, uses, blocks))
+        self, text: TrainingText, templates: list[Template], only_in_words: bool, has_lexicon: bool
+    ) -> Ids:
+        """Give these templates their weights, and return the table [sighting, column] of rows."""
+        shape = templates[0].shape
+        statistics, factors = text.statistics(shape), factors_for(shape, has_lexicon)
+        held_out, final = statistics.held_out, statistics.final
+        own = 0 if only_in_words else 1  # columns for the n-gram itself
+        table = np.zeros((max(len(held_out), 1), own + len(factors)), np.int32)
+        key_rows = np.zeros((own + len(factors), len(final)), np.int32)
+        if own:
+            table[:, 0], key_rows[0] = statistics.gram_of + 1, np.arange(1, len(final) + 1)
+        _fill_codes(factors, held_out, table.T[own:], self._threads)
+        _fill_codes(factors, final, key_rows[own:], self._threads)
+        table[0] = 0
 
-    def _reserve(self, last_code: int, rows_each: int) -> Ids:
-        """Take rows for each code from 1, and say where each code's start. Code 0 has none."""
-        first_rows = self._rows + rows_each * np.arange(-1, last_code, dtype=np.int32)
-        first_rows[0] = 0
-        self._rows += -(-rows_each * int(last_code) // _ROWS_IN_CACHE_LINE) * _ROWS_IN_CACHE_LINE
-        return first_rows
+        templates = sorted(templates, key=lambda template: 0 not in template.rows)
+        widths = [
+            own + sum(not factor.is_local or 0 in template.rows for factor in factors)
+            for template in templates
+        ]
+        for column, codes in enumerate(zip(table.T, key_rows, strict=True)):
+            self._reserve(*codes, rows_each=sum(width > column for width in widths))
+        non_lexical = own + sum(not factor.is_lexical for factor in factors)
+        uses = final.seen.astype(np.float32) + _LIKELY_GRAM_USES
+        self._groups.append(_Group(templates, widths, non_lexical, final.grams.T, uses, key_rows))
+        return table
+
+    def _reserve(self, trained: Ids, final: Ids, rows_each: int) -> None:
+        """Take rows for each code that training meets, and replace every code by its first row."""
+        codes = trained.astype(np.intp)
+        is_met = np.zeros(max(codes.max(), final.max(initial=0)) + 1, np.bool_)
+        is_met[codes], is_met[0] = True, False
+        count = int(np.count_nonzero(is_met))
+        first_rows = np.zeros(len(is_met), np.int32)
+        first_rows[is_met] = self._rows + rows_each * np.arange(count)
+        trained[:], final[:] = first_rows.take(codes), first_rows.take(final)
+        self._rows += -(-rows_each * count // _ROWS_IN_CACHE_LINE) * _ROWS_IN_CACHE_LINE
 
     def _fold(self, weights: Reals) -> Iterator[tuple[Ngrams, Reals]]:
         """Each template's keys with the sum of their factors' weights, and their importance."""
         for group in self._groups:
-            for template in group.templates:
+            for offset, template in enumerate(group.templates):
                 summed = np.zeros((len(group.grams), len(LABELS)), np.float32)
-                for templates, rows in group.blocks:
-                    if template in templates:
-                        summed += weights[templates.index(template) :].take(rows, axis=0)
+                for rows in group.key_rows[: group.widths[offset]]:
+                    summed += weights[offset:].take(rows, axis=0)
                 yield Ngrams(template, group.grams, summed), importance(summed, group.uses)
 
 
-def _coded(
-    group: list[Template],
-    statistics: Statistics,
-    only_in_words: bool,
-    has_lexicon: bool,
-    threads: int,
-) -> Iterator[_Coded]:
-    def codes_of(factor: Factor) -> _Coded:
-        templates = [each for each in group if not factor.is_local or 0 in each.rows]
-        held_out, final = map(factor.code, (statistics.held_out, statistics.final))
-        return _Coded(templates, factor.is_lexical, held_out, final)
+def _fill_codes(factors: list[Factor], evidence: Evidence, codes: Ids, threads: int) -> None:
+    """`codes` is [factor, n-gram]."""
 
-    if not only_in_words:
-        # The n-gram itself, for those that the text has.
-        itself = np.arange(1, statistics.final.grams.shape[1] + 1, dtype=np.int32)
-        itself[statistics.gram_of.max() + 1 :] = 0
-        yield _Coded(group, False, statistics.gram_of + 1, itself)
-    yield from map_in_order(codes_of, factors_for(group[0].shape, has_lexicon), threads)
+    def fill(first: int) -> None:
+        part = evidence.part(slice(first, first + _BLOCK))
+        for factor, row in zip(factors, codes, strict=True):
+            row[first : first + len(part)] = factor.code(part)
+
+    list(map_in_order(fill, range(0, len(evidence), _BLOCK), threads))
 
 
 def _without_keys(template: Template) -> Ngrams:

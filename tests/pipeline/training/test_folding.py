@@ -21,6 +21,14 @@ PAIR = ((0, 0), (1, 0))
 NO_ENTRIES = Corpus.of_sentences([])
 
 
+def rows_read(data, line):
+    return [
+        data.states[first + columns * data.entries.flat[line + place] + column] + offset
+        for place, first, columns, width, offset in data.reads
+        for column in range(width)
+    ]
+
+
 @pytest.mark.parametrize("entries", [[], ["青岚茶", "新世纪"]], ids=["plain", "lexicon"])
 @pytest.mark.parametrize("preset", ["standard", "accurate"])
 def test_the_folded_model_has_the_scores_of_training(text, gold, preset, entries):
@@ -33,12 +41,9 @@ def test_the_folded_model_has_the_scores_of_training(text, gold, preset, entries
     recipe = PRESETS[preset].recipe(lesson, setting)
     data = recipe.data
     weights = np.random.default_rng(0).normal(size=data.shape).astype(np.float32)
-    weights[: data.read_offsets.max() + 1] = 0
-
-    places = token_lines(data)[: len(probe.characters), np.newaxis] * data.states.shape[1]
-    trained = weights[data.states.ravel()[places + data.read_places] + data.read_offsets].sum(
-        axis=1
-    )
+    weights[:5] = 0  # what an absent feature reads, for each of the templates of its shape
+    lines = token_lines(data)[: len(probe.characters)]
+    trained = [weights[rows_read(data, line)].sum(axis=0) for line in lines]
     tokens = Tokens.of_characters(probe.characters, probe.starts)
     scores, edges = Tagger(recipe.keys.model(weights, 0)).scores(tokens)
     np.testing.assert_allclose(scores, trained, atol=1e-4)
@@ -61,12 +66,12 @@ def test_a_fold_s_statistics_leave_out_its_own_text_and_what_is_not_counted(text
     for words, fold in zip(sentences[:40], lesson.folds, strict=False):
         by_fold[fold].update(patterns_of_pairs(words))
     total = sum(by_fold, Counter())
-    training_text = TrainingText(lesson, NO_ENTRIES, None, 2)
-    statistics = training_text.statistics(PAIR, only_in_words=False)
+    training_text = TrainingText(lesson, NO_ENTRIES, None, 2, {PAIR: False})
+    statistics = training_text.statistics(PAIR)
     for words, fold, start in zip(sentences, lesson.folds, training_text.starts, strict=True):
         others = total - by_fold[fold]
         for at, (pair, _) in enumerate(patterns_of_pairs(words)):
-            sighting = statistics.sightings[start + at]
+            sighting = training_text.sightings[0, start + at]
             held_out = statistics.held_out.counts[:, sighting].tolist()
             assert held_out == [others[pair, pattern] for pattern in range(8)]
             final = statistics.final.counts[:, statistics.gram_of[sighting]].tolist()
@@ -75,7 +80,7 @@ def test_a_fold_s_statistics_leave_out_its_own_text_and_what_is_not_counted(text
 
 
 def test_no_factor_speaks_of_a_pair_that_could_have_no_key(text):
-    statistics = TrainingText(Lesson.of(text), NO_ENTRIES, None, 2).statistics(PAIR, False)
+    statistics = TrainingText(Lesson.of(text), NO_ENTRIES, None, 2, {PAIR: False}).statistics(PAIR)
     held_out = statistics.held_out
     is_unseen_han = (held_out.seen == 0) & ~held_out.classes.any(axis=0)
     is_unseen_han &= held_out.grams[0] != held_out.grams[1]

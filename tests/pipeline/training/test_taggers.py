@@ -61,7 +61,9 @@ def test_folding_keeps_the_scores_that_training_saw(toy_tagged):
     weights = np.random.default_rng(0).normal(size=keys.data.shape).astype(np.float32)
     weights[: len(lesson.label_names)] = 0
     scores, _ = Tagger(keys.model(weights, 0.0)).scores(lesson.normalised)
-    np.testing.assert_allclose(scores, weights[keys.data.states].sum(axis=1), atol=1e-5)
+    np.testing.assert_allclose(
+        scores, weights[keys.data.states.reshape(keys.data.lines, -1)].sum(axis=1), atol=1e-5
+    )
 
 
 def test_words_are_known_as_written_and_under_each_of_hanlps_tables():
