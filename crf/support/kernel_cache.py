@@ -11,7 +11,8 @@ import hashlib
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ import numba
 import numpy as np
 from numba.core import caching, config, sigutils
 
+from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.machine_code import bytes_of, kernel_from
 
 MAX_FOLDER_BYTES = 64 << 20  # several releases' worth; beyond it, the oldest files go
@@ -40,24 +42,22 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         name = self._file_name(signature, context.codegen())
+        passed: list[Path] = []
         for folder in cache_folders():
             # Unpickling looks up classes, which may have moved since.
             with suppress(OSError, ImportError, AttributeError):
                 if (content := _read(folder / name)) is not None:
+                    _store(name, content, passed)  # so that an install, once packed, has it too
                     return kernel_from(content, context)
+            passed.append(folder)
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # addresses that hold in this process only
             return
         name = self._file_name(signature, compiled.codegen)
-        content = bytes_of(compiled)
         # With nowhere to write, kernels still run: each process compiles its own.
-        for folder in cache_folders():
-            with suppress(OSError):
-                _write(folder / name, content)
-                _drop_oldest(folder)
-                return
+        _store(name, bytes_of(compiled), cache_folders())
 
     def _file_name(self, signature: Any, codegen: Any) -> str:
         arguments, result = sigutils.normalize_signature(signature)
@@ -80,6 +80,17 @@ def cache_folders() -> Iterator[Path]:
     import platformdirs  # most starts never get this far
 
     yield platformdirs.user_cache_path("hancrf", appauthor=False) / "kernels"
+
+
+def writable_folder() -> Path:
+    """The one that gets what is new."""
+    for folder in cache_folders():
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryFile(dir=folder):
+                return folder
+    tried = " or ".join(map(str, cache_folders()))
+    raise HancrfError(f"cannot write to {tried}; set NUMBA_CACHE_DIR to another folder")
 
 
 def source_digests(module: str) -> dict[str, str] | None:
@@ -122,6 +133,15 @@ def _read(path: Path) -> bytes | None:
     stored = path.read_bytes()
     checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
     return content if checksum == hashlib.sha256(content).digest() else None
+
+
+def _store(name: str, content: bytes, folders: Iterable[Path]) -> None:
+    """In the first folder that takes it."""
+    for folder in folders:
+        with suppress(OSError):
+            _write(folder / name, content)
+            _drop_oldest(folder)
+            return
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -22,6 +22,7 @@ from hancrf.cli import (
     segment,
     train,
 )
+from hancrf.cli.compile import compile_kernels
 from hancrf.cli.options import version_option
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
@@ -62,6 +63,7 @@ _command()(evaluate.baselines)
 _command()(audit.audit)
 _command()(explain.explain)
 _command()(explain.inspect)
+_command("compile")(compile_kernels)
 
 
 @app.callback()
