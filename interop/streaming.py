@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, TextIO, TypeVar
 from hancrf.crf.support.threads import map_in_order
 from hancrf.interop.files import wrong_encoding
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # A writer that has just sent this much is probably about to send more, and is worth a short wait.
@@ -30,7 +31,7 @@ class Block(NamedTuple):
 
 
 def answer_blocks(
-    work: Callable[[Block], Result], blocks: Iterable[Block | None], threads: int
+    work: Callable[[Item], Result], blocks: Iterable[Item | None], threads: int
 ) -> Iterator[Result]:
     """Each block's result in order, on several threads while the input flows."""
     remaining = iter(blocks)
@@ -66,9 +67,16 @@ def line_blocks(
         if check_length:
             check_length(length, f"{name}, line {line:,}")
         if end := text.rfind("\n") + 1:
-            yield Block("".join([*unfinished, text[:end]]), line)
-            unfinished, length, line = [], len(text) - end, line + text.count("\n")
+            unfinished.append(text[:end])
+            yield Block(_drained(unfinished), line)
+            length, line = len(text) - end, line + text.count("\n")
         unfinished.append(text[end:])
+
+
+def _drained(pieces: list[str]) -> str:
+    joined = "".join(pieces)
+    pieces.clear()
+    return joined
 
 
 def _arrivals(source: Any, size: int) -> Iterator[bytes | None]:

@@ -11,7 +11,7 @@ from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.jit import kernel
 from hancrf.crf.support.threads import even_shares, map_in_order
 from hancrf.segmenting.cutter import BATCH_LENGTH, Cutter
-from hancrf.segmenting.utf8 import write_words
+from hancrf.segmenting.utf8 import room_for, write_words
 
 _BATCH_BYTES = 8 * BATCH_LENGTH
 
@@ -41,7 +41,7 @@ def cut_arrow(cutter: Cutter, texts: Any, exact: bool, threads: int) -> Any:
         points = np.empty(size, np.int32)
         _decode(data, bounds, points)
         cuts = cutter.cut_ranges(points[: bounds[-1]], bounds[:-1], bounds[1:], exact)
-        out, ends = np.empty(4 * bounds[-1], np.uint8), np.zeros(len(cuts.spans) + 1, np.int64)
+        out, ends = room_for(bounds[-1]), np.zeros(len(cuts.spans) + 1, np.int64)
         write_words(points, cuts.spans, out, ends[1:])
         buffers = pa.py_buffer(ends), pa.py_buffer(out[: ends[-1]])
         return pa.LargeStringArray.from_buffers(len(cuts.spans), *buffers), cuts.first_words

@@ -1,6 +1,5 @@
 """The decoder's Python side: it sizes the arrays, and checks what the kernels will not."""
 
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,8 @@ import numpy as np
 from hancrf.crf.lattice import Lattice
 from hancrf.crf.support.arrays import Ids, Offsets, Reals, code_points, offsets_of
 from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.threads import even_shares
+from hancrf.segmenting import seams
 from hancrf.segmenting.compiled_model import Tables
 from hancrf.segmenting.confidence import check_finite, sums_for, weigh_each
 from hancrf.segmenting.decoder import cut_each, fill_lattice, workspace_for
@@ -43,18 +44,39 @@ class Cutter(NamedTuple):
     dictionary: Dictionary | None
 
     def cut_ranges(self, points: Ids, starts: Offsets, stops: Offsets, exact: bool) -> Cuts:
-        longest = int((stops - starts).max(initial=0))
-        check_length(longest)
+        lengths = stops - starts
+        check_length(int(lengths.max(initial=0)))
         check_length(len(points), "the corpus", MAX_TOTAL_LENGTH)
         spans = np.empty((len(points) + 1, 2), np.int32)
         first_words = np.zeros(len(starts) + 1, np.int64)
-        work = workspace_for(self.tables, longest)
-        cut_each(*self, points, starts, stops, bool(exact), work, spans, first_words)
+        done = 0
+        for long in [*np.flatnonzero(lengths > seams.WINDOW).tolist(), len(starts)]:
+            work = workspace_for(self.tables, int(lengths[done:long].max(initial=0)))
+            ranges = starts[done:long], stops[done:long]
+            cut_each(*self, points, *ranges, bool(exact), work, spans, first_words[done:])
+            if long < len(starts):
+                start, own = starts[long], spans[first_words[long] :]
+                count = self._cut_long(points[start : stops[long]], bool(exact), own)
+                own[:count] += start
+                first_words[long + 1], done = first_words[long] + count, long + 1
         return Cuts(points, starts, stops, spans[: first_words[-1]], first_words)
+
+    def _cut_long(self, points: Ids, exact: bool, spans: Ids) -> int:
+        """Write a long text's spans, and count them."""
+        count = 0
+        for start, first, last, stop in seams.windows_of(*self, points, exact):
+            bounds, first_words = np.array([[start], [stop]], np.int64), np.zeros(2, np.int64)
+            found = np.empty((stop - start + 1, 2), np.int32)
+            work = workspace_for(self.tables, stop - start)
+            cut_each(*self, points, bounds[0], bounds[1], exact, work, found, first_words)
+            low, high = np.searchsorted(found[: first_words[1], 0], [first, last])
+            spans[count : count + high - low] = found[low:high]
+            count += high - low
+        return count
 
     def cut_texts(self, texts: list[str], exact: bool) -> tuple[str, Cuts]:
         """The texts joined, and their words' spans in that."""
-        bounds = offsets_of(list(map(len, texts)))
+        bounds = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
         if bounds[-1] > MAX_TEXT_LENGTH:  # refuse before copying it
             check_length(max(map(len, texts)))
         joined = "".join(texts)
@@ -87,14 +109,7 @@ class Cutter(NamedTuple):
         return probabilities
 
 
-def batches_of(texts: Iterable[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    length = 0
-    for text in texts:
-        batch.append(text)
-        length += len(text) + 1
-        if length >= BATCH_LENGTH:
-            yield batch
-            batch, length = [], 0
-    if batch:
-        yield batch
+def batches_of(texts: list[str]) -> list[list[str]]:
+    bounds = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+    shares = even_shares(bounds, 1 + int(bounds[-1]) // BATCH_LENGTH)
+    return [texts[first:stop] for first, stop in shares]

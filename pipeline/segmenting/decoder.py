@@ -123,9 +123,9 @@ def _look_up(tables: Tables, count: int, ids: Ids) -> None:
 
 
 @subroutine
-def _reading(plan: Ids, line: int, ids: Ids) -> tuple[Ids, int, int]:
-    seen = ids[plan[line, LEVEL], MAX_REACH + plan[line, SHIFT] :]
-    return seen, plan[line, FIRST], plan[line, STRIDE]
+def _reading(line: Ids, ids: Ids, weights: Weights, size: int) -> tuple[Ids, Weights, int]:
+    seen = ids[line[LEVEL], MAX_REACH + line[SHIFT] :]
+    return seen, weights[line[FIRST] * size :], line[STRIDE]
 
 
 @subroutine
@@ -135,18 +135,19 @@ def _add_weights(
     """Each token's sum has this many rows: one of label scores, or those of a matrix."""
     for row in range(len(sums) * rows):
         store(sums, row, filled(sums, 0, width))
+    size = rows * len(width)
     for line in range(0, len(plan), LINES_A_PASS):
         readings = (
-            _reading(plan, line, ids),
-            _reading(plan, line + 1, ids),
-            _reading(plan, line + 2, ids),
-            _reading(plan, line + 3, ids),
+            _reading(plan[line], ids, weights, size),
+            _reading(plan[line + 1], ids, weights, size),
+            _reading(plan[line + 2], ids, weights, size),
+            _reading(plan[line + 3], ids, weights, size),
         )
         for t in range(len(sums)):
             for row in range(rows):
                 total = load(sums, t * rows + row, width)
-                for seen, first, stride in readings:
-                    total = total + load(weights, (first + stride * seen[t]) * rows + row, width)
+                for seen, own, stride in readings:
+                    total = total + load(own, stride * seen[t] * rows + row, width)
                 store(sums, t * rows + row, total)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hancrf.crf.model import CharTable
-from hancrf.crf.support.arrays import Ids, Offsets, Reals, Weights, code_points, offsets_of
+from hancrf.crf.support.arrays import Flags, Ids, Offsets, Reals, Weights, code_points, offsets_of
 from hancrf.crf.support.jit import subroutine
 from hancrf.crf.support.perfect_hash import Stack, find, find_all, number_pairs, stack_of, table_in
 from hancrf.interop.hanlp.char_table import TABLE_SIZE, normalise
@@ -29,9 +29,9 @@ class Dictionary(NamedTuple):
     steps: Stack  # for each depth, from a node and the next symbol to a node of the next
     firsts: Offsets  # where each depth's nodes start in `bonuses`
     bonuses: Weights  # 0 where no entry ends
+    uses_character: Flags  # by normalised code point
     has_forced: bool
     has_others: bool
-    has_phrases: bool
 
 
 def compile_dictionary(
@@ -53,9 +53,10 @@ def compile_dictionary(
     at_nodes, reached = np.zeros(firsts[-1], np.float32), firsts[lengths - 1] + nodes
     np.maximum.at(at_nodes, reached, bonuses.astype(np.float32))
     at_nodes[reached[(bonuses == FORBIDDEN) & (lengths > 1)]] = FORBIDDEN
-    is_forced = bonuses == FORCED
-    has = bool(is_forced.any()), not is_forced.all(), bool((points == ord(" ")).any())
-    return Dictionary(table, stack_of(steps), firsts, at_nodes, *has)
+    is_forced, is_used = bonuses == FORCED, np.zeros(CODE_POINTS, np.bool_)
+    is_used[points] = True
+    has_forced, has_others = bool(is_forced.any()), not is_forced.all()
+    return Dictionary(table, stack_of(steps), firsts, at_nodes, is_used, has_forced, has_others)
 
 
 @subroutine

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
-from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -108,11 +107,10 @@ class Segmenter:
         for place in missing:
             texts[place] = ""
         batches = batches_of(texts)
-        head = list(islice(batches, 2))
-        workers = thread_count(threads) if len(head) > 1 else 1
+        workers = thread_count(threads) if len(batches) > 1 else 1
         cut = partial(self.cutter.cut_texts, exact=exact)
         words: list[list[str] | None] = []
-        for joined, cuts in map_in_order(cut, chain(head, batches), workers):
+        for joined, cuts in map_in_order(cut, batches, workers):
             words += cuts.words_in(joined)
         for place in missing:
             words[place] = None

@@ -4,26 +4,30 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO, NamedTuple, TextIO
 
 import numpy as np
 
 from hancrf.corpora.corpus import positions_in
 from hancrf.corpora.writing import bmes_columns
-from hancrf.crf.support.arrays import code_points, offsets_of
+from hancrf.crf.support.arrays import Ids, code_points, offsets_of, text_of
 from hancrf.interop.streaming import Block, answer_blocks, line_blocks
 from hancrf.segmenting.calls import Calls
 from hancrf.segmenting.cutter import Cuts, Cutter, check_length
 from hancrf.segmenting.dictionary import SPACES
 from hancrf.segmenting.index import with_inner_words
-from hancrf.segmenting.utf8 import write_lines
+from hancrf.segmenting.utf8 import room_for, write_lines
 
 _BLOCK_BYTES = 1 << 19
 _INNER_SPACE = ord("▁")  # so that a space always ends a word
 
 
+class Lines(NamedTuple):
+    points: Ids  # of whole lines, each ending in a newline
+
+
 def pipe_lines(
-    answer: Callable[[Block], bytes | memoryview],
+    answer: Callable[[Lines], bytes | memoryview],
     source: TextIO,
     name: str,
     sink: BinaryIO,
@@ -32,9 +36,14 @@ def pipe_lines(
 ) -> None:
     """Write each block's answer as soon as it is ready."""
     blocks = line_blocks(source, name, block_bytes, check_length)
-    for output in answer_blocks(answer, blocks, threads):
+    # `map` keeps no hold on a block's text, so that a very long line is in memory only once.
+    for output in answer_blocks(answer, map(_as_lines, blocks), threads):
         sink.write(output)
         sink.flush()
+
+
+def _as_lines(block: Block | None) -> Lines | None:
+    return None if block is None else Lines(code_points(block.text))
 
 
 @dataclass(frozen=True)
@@ -49,17 +58,21 @@ class LineCutter:
     def pipe(self, source: TextIO, name: str, sink: BinaryIO, threads: int) -> None:
         pipe_lines(self._cut_block, source, name, sink, threads, _BLOCK_BYTES)
 
-    def _cut_block(self, block: Block) -> bytes | memoryview:
-        points = code_points(block.text)
+    def _cut_block(self, lines: Lines) -> bytes | memoryview:
+        points = lines.points
         stops = np.flatnonzero(points == ord("\n"))
         cuts = self.cutter.cut_ranges(points, np.append(0, stops[:-1] + 1), stops, self.exact)
         if self.index:
             cuts = with_inner_words(self.cutter, cuts)
         if self.format == "jsonl":
-            return self._json_lines(block.text, cuts).encode()
-        if self.cutter.dictionary is not None and self.cutter.dictionary.has_phrases:
+            return self._json_lines(text_of(points), cuts).encode()
+        if self.cutter.dictionary is not None and self.cutter.dictionary.uses_character[ord(" ")]:
             points[np.isin(points, SPACES)] = _INNER_SPACE
-        return _bmes_columns(cuts) if self.format == "bmes" else _spaced_words(cuts)
+        if self.format == "bmes":
+            return _bmes_columns(cuts)
+        characters = int(np.diff(cuts.spans).sum()) if self.index else len(points)
+        out = room_for(characters, len(stops))
+        return out[: write_lines(points, cuts.spans, cuts.first_words, out)].data
 
     def _json_lines(self, lines: str, cuts: Cuts) -> str:
         shifts = np.repeat(cuts.starts, np.diff(cuts.first_words))
@@ -80,13 +93,6 @@ class LineCutter:
                 record["nbest"] = [{"words": words, "probability": p} for words, p in ranked]
         encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
         return "".join([encode(record) + "\n" for record in records])
-
-
-def _spaced_words(cuts: Cuts) -> memoryview:
-    starts, stops = cuts.spans.T  # which overlap in an index
-    size = 4 * int((stops - starts).sum()) + len(starts) + len(cuts.starts)
-    out = np.empty(size, np.uint8)
-    return out[: write_lines(cuts.points, cuts.spans, cuts.first_words, out)].data
 
 
 def _bmes_columns(cuts: Cuts) -> bytes:

@@ -100,3 +100,15 @@ def test_an_install_with_nowhere_to_write(checkout, tea, tmp_path):
     expected = [str(package / "segmenting" / "decoder.py"), "新茶 叶片"]
     assert result.stdout.splitlines() == expected, result.stderr
     assert set(tmp_path.rglob("*")) == before
+
+
+def test_shared_words_are_the_right_ones_and_are_let_go(segmenter_of):
+    pairs = segmenter_of("U", {"U": [1, 1, -9, 0]})
+    characters = [chr(0x4E00 + at) for at in range(300)]
+    words = [one + other for one in characters for other in characters]  # more than are kept
+    (kept,) = pairs.segment("龘靐")
+    assert pairs.segment("龘靐")[0] is kept
+    for _ in range(2):
+        assert pairs.segment_batch(["".join(words)]) == [words]
+    alone = "".join(["龘", "靐"])
+    assert sys.getrefcount(kept) == sys.getrefcount(alone)
