@@ -104,10 +104,10 @@ def test_an_install_with_nowhere_to_write(checkout, tea, tmp_path):
 
 def test_shared_words_are_the_right_ones_and_are_let_go(segmenter_of):
     pairs = segmenter_of("U", {"U": [1, 1, -9, 0]})
-    characters = [chr(0x4E00 + at) for at in range(300)]
-    words = [one + other for one in characters for other in characters]  # more than are kept
-    (kept,) = pairs.segment("龘靐")
-    assert pairs.segment("龘靐")[0] is kept
+    draw = random.Random(0).randrange
+    words = [chr(draw(0x4E00, 0x9000)) + chr(draw(0x4E00, 0x9000)) for _ in range(200_000)]
+    kept, _ = pairs.segment("龘靐茶叶")
+    assert pairs.segment("茶叶龘靐")[1] is kept
     for _ in range(2):
         assert pairs.segment_batch(["".join(words)]) == [words]
     alone = "".join(["龘", "靐"])
