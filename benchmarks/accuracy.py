@@ -1,16 +1,17 @@
-"""The tables of docs/accuracy.md and docs/raw-text.md. Name the tables wanted, or none for all.
+"""Writes tables of docs/accuracy.md. Name the tables wanted, or none for all.
 
 Choose settings by `ablation` and `sizes`, which read the training files alone.
 """
 
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from raw_text import domains, harmless, raw_costs
+from page import ACCURACY, Rows, write_rows
+from raw_text import domains, harmless
 
 import hancrf
 from hancrf.corpora.corpus import Corpus
@@ -20,6 +21,7 @@ from hancrf.crf.optimisers.lbfgs import Lbfgs
 from hancrf.crf.optimisers.step import Optimiser
 from hancrf.downloads.catalogue import prepare
 from hancrf.evaluation.scoring import Score, score
+from hancrf.experiments.baselines import baselines as baselines_of
 from hancrf.interop.hanlp.char_table import joint_table
 from hancrf.interop.java.bridge import run_hanlp
 from hancrf.interop.models import exported_size
@@ -32,8 +34,6 @@ CORPORA = ("pku", "msr", "cityu")
 SETTING = Setting(joint_table(), threads=2)
 COMPARED = ("classic", "standard", "accurate")
 HELD_OUT = ((0.0, 0.15), (0.425, 0.575), (0.85, 1.0))
-
-Rows = Iterator[list[str]]
 
 
 def split(name: str, first: float, stop: float) -> tuple[Corpus, Corpus]:
@@ -171,6 +171,18 @@ def adaptation() -> Rows:
         yield [name, *(f"{scored(model, gold).f1:.2f}" for gold in golds)]
 
 
+def baselines() -> Rows:
+    columns = {}
+    for name in (*CORPORA, "pku98"):
+        named = prepare(name)
+        text, gold = read_corpus(named.train), read_corpus(named.gold)
+        systems = baselines_of(text, frozenset(read_words(named.words)))
+        columns[name] = {each.name: f"{score(gold, each.cut(gold)).f1:.2f}" for each in systems}
+    yield ["F1", *columns]
+    for system in columns["msr"]:
+        yield [system, *(column.get(system, "") for column in columns.values())]
+
+
 def megabytes(size: int) -> str:
     return f"{size / 1e6:.1f} MB"
 
@@ -186,14 +198,10 @@ TABLES = {
         adaptation,
         domains,
         harmless,
-        raw_costs,
+        baselines,
     )
 }
 
 if __name__ == "__main__":
     for wanted in sys.argv[1:] or TABLES:
-        for number, row in enumerate(TABLES[wanted]()):
-            print("|", " | ".join(row), "|", flush=True)
-            if not number:
-                print("|" + "---|" * len(row))
-        print()
+        write_rows(ACCURACY, wanted, TABLES[wanted]())

@@ -1,19 +1,21 @@
-"""The tables of docs/dictionaries.md. Run it with the corpora wanted, or none for pku98 and msr.
+"""What word lists and fixes gain, for docs/accuracy.md, and cost in Java, for docs/speed.md.
+
+Usage: python benchmarks/dictionaries.py [--speed]
 
 Models are `standard`, and everything about `--lexicon` and `--fix` is cut by real HanLP.
 """
 
+import argparse
 import random
-import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.resources import files
 from itertools import accumulate, pairwise
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from timing import hancrf_command, process_cost
+from page import ACCURACY, PAGE, Rows, Table, times, write_rows
 
 import hancrf
 from hancrf.corpora.corpus import Corpus
@@ -23,10 +25,10 @@ from hancrf.downloads.catalogue import prepare
 from hancrf.evaluation.scoring import score
 from hancrf.interop.java.bridge import run_hanlp
 
+CORPORA = ("pku98", "msr")
 FIXES, DRAWS = 200, 5
 JAVA_TURNS = 4
 
-Rows = Iterator[list[str]]
 Cuts = Sequence[Sequence[str]]
 
 
@@ -70,9 +72,9 @@ def in_java(setup: Setup, model: hancrf.Segmenter, lines: list[str]) -> Cuts:
 def dictionaries(setup: Setup) -> Rows:
     gold, texts = setup.gold, setup.gold.texts()
     plain = setup.base.segment_batch(texts)
-    yield [f"F1 {f1(gold, plain):.2f} with no list", "Entries", "`--dict`", "`--force-dict`"]
+    yield ["Change in F1", "`--dict`", "`--force-dict`"]
     for name, words in setup.lists.items():
-        row = [name, f"{len(words):,}"]
+        row = [name]
         for force in (False, True):
             cuts = setup.base.with_dictionary(words, force=force).segment_batch(texts)
             whole = f", {kept_whole(gold, cuts, words)} whole" if name == "New words" else ""
@@ -81,7 +83,7 @@ def dictionaries(setup: Setup) -> Rows:
 
 
 def lexicons(setup: Setup) -> Rows:
-    yield ["In HanLP", "F1", "New words whole", "`.bin`", "Templates"]
+    yield ["`--lexicon`", "F1", "New words whole", "`.bin`"]
     models = {"No lexicon": setup.base}
     for name in ("New words", "jieba's list"):
         models[f"{name}, with the corpus"] = hancrf.train(setup.text, lexicon=setup.lists[name])
@@ -93,21 +95,21 @@ def lexicons(setup: Setup) -> Rows:
             f"{f1(setup.gold, cuts):.2f}",
             kept_whole(setup.gold, cuts, setup.lists["New words"]),
             f"{(setup.folder / 'model.bin').stat().st_size / 1e6:.1f} MB",
-            str(len(model.model.state_templates)),
         ]
 
 
-def java_speed(setup: Setup) -> Rows:
+def time_in_java(setup: Setup) -> None:
     """The two models take turns in one JVM, and each has its best pass."""
-    yield ["Templates", "Characters a second in HanLP"]
     models = setup.base, hancrf.train(init=setup.base, lexicon=setup.lists["New words"])
     paths = [setup.folder / f"{number}.bin" for number in range(2)]
     for model, path in zip(models, paths, strict=True):
         model.save(path, "hanlp-bin")
     runs = run_hanlp(paths * JAVA_TURNS, setup.gold.texts()[:300], seconds=1.5)
-    for number, model in enumerate(models):
-        best = max(run.characters_per_second or 0 for run in runs[number::2])
-        yield [str(len(model.model.state_templates)), f"{best / 1e6:.2f} M"]
+    rates = [max(run.characters_per_second or 0 for run in runs[turn::2]) for turn in range(2)]
+    header = ("Export", "Templates", "Speed in HanLP")
+    table = Table(PAGE, "lexicon", f"Corpus: `{CORPORA[0]}`.", *header)
+    for name, model, rate in zip(("`standard`", "with `--lexicon`"), models, rates, strict=True):
+        table.add(name, str(len(model.model.state_templates)), times(rate / rates[0]))
 
 
 def wrong_cuts(gold: Corpus, cuts: Cuts, neighbours: int) -> Iterator[WrongCut]:
@@ -124,34 +126,29 @@ def wrong_cuts(gold: Corpus, cuts: Cuts, neighbours: int) -> Iterator[WrongCut]:
 
 def fixes(setup: Setup) -> Rows:
     """Means of several draws from the gold's first half. Its second is the other text."""
-    yield [f"{FIXES} fixes, in HanLP", "Hold alone", "In their sentences", "Other F1", "Command"]
+    yield ["`--fix`", "Hold alone", "In their sentences", "Change in F1"]
     half = len(setup.gold) // 2
     before = in_java(setup, setup.base, setup.gold.texts())
-    setup.base.save(setup.folder / "base")
     for name, neighbours in (("With a word on each side", 1), ("Only the wrong words", 0)):
         wrong = list(wrong_cuts(setup.gold.take(slice(half)), before[:half], neighbours))
         draws = [random.Random(seed).sample(wrong, FIXES) for seed in range(DRAWS)]
         results = [after_fixing(setup, chosen, before, half) for chosen in draws]
-        alone, in_place, changes, seconds = zip(*results, strict=True)
+        alone, in_place, changes = zip(*results, strict=True)
         change = f"{mean(changes):+.2f}, at worst {min(changes):+.2f}"
-        yield [name, f"{mean(alone):.1%}", f"{mean(in_place):.1%}", change, f"{min(seconds):.1f} s"]
+        yield [name, f"{mean(alone):.1%}", f"{mean(in_place):.1%}", change]
 
 
-def after_fixing(
-    setup: Setup, chosen: list[WrongCut], before: Cuts, half: int
-) -> tuple[float, float, float, float]:
-    """The shares that hold alone and in place, the change in F1, and the command's seconds."""
-    base, listed, fixed = (setup.folder / name for name in ("base", "fixes.txt", "fixed"))
-    listed.write_text("".join(" ".join(fix.words) + "\n" for fix in chosen), "utf-8")
-    cost = process_cost(hancrf_command("train", "--init", base, "--fix", listed, "-o", fixed))
+def after_fixing(setup: Setup, chosen: list[WrongCut], before: Cuts, half: int) -> list[float]:
+    """The shares that hold alone and in place, and the change in F1."""
+    fixed = hancrf.train(init=setup.base, fix=[" ".join(fix.words) for fix in chosen])
     texts, other = setup.gold.texts(), setup.gold.take(slice(half, None))
-    cuts = in_java(setup, hancrf.load(fixed), texts + ["".join(fix.words) for fix in chosen])
+    cuts = in_java(setup, fixed, texts + ["".join(fix.words) for fix in chosen])
     alone = mean(cut == fix.words for cut, fix in zip(cuts[len(texts) :], chosen, strict=True))
     in_place = mean(
         set(spans_of(fix.words, fix.start)) <= set(spans_of(cuts[fix.sentence])) for fix in chosen
     )
     change = f1(other, cuts[half : len(texts)]) - f1(other, before[half:])
-    return alone, in_place, change, cost.seconds
+    return [alone, in_place, change]
 
 
 def setup_of(name: str, folder: Path) -> Setup:
@@ -163,17 +160,25 @@ def setup_of(name: str, folder: Path) -> Setup:
         "jieba's list": read_words(str(files("jieba") / "dict.txt")),
         "New words": sorted(set(gold.words()) - vocabulary),
     }
-    print(f"{named.title}\n")
     return Setup(text, gold, hancrf.train(text), lists, folder)
 
 
+def side_by_side(table: Callable[[Setup], Rows], setups: list[Setup]) -> Rows:
+    rows = zip(*map(table, setups), strict=True)
+    title, first, *others = next(rows)[0]
+    yield [title, *(cell for name in CORPORA for cell in (f"{name}: {first}", *others))]
+    for parts in rows:
+        yield [parts[0][0], *(cell for part in parts for cell in part[1:])]
+
+
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--speed", action="store_true", help="only time the exports")
+    only_speed = parser.parse_args().speed
     with tempfile.TemporaryDirectory(prefix="hancrf-") as temporary:
-        for corpus in sys.argv[1:] or ("pku98", "msr"):
-            prepared = setup_of(corpus, Path(temporary))
-            for table in (dictionaries, lexicons, java_speed, fixes):
-                for number, cells in enumerate(table(prepared)):
-                    print("|", " | ".join(cells), "|", flush=True)
-                    if not number:
-                        print("|" + "---|" * len(cells))
-                print()
+        setups = [setup_of(name, Path(temporary)) for name in CORPORA]
+        if not only_speed:
+            write_rows(ACCURACY, "dictionaries", side_by_side(dictionaries, setups))
+            write_rows(ACCURACY, "lexicons", side_by_side(lexicons, setups))
+            write_rows(ACCURACY, "fixes", side_by_side(fixes, setups))
+        time_in_java(setups[0])

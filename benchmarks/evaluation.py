@@ -3,6 +3,7 @@
 Usage: python benchmarks/evaluation.py [--corpus NAME] [--page FILE]
 
 The large input is the training file of a named corpus (default: pku98), written in each format.
+The commands' times go into docs/speed.md, and the readers' are only printed.
 """
 
 import subprocess
@@ -11,7 +12,7 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from page import PAGE, Table, parser_of
+from page import Table, parser_of
 from timing import best_seconds, hancrf_command
 
 import hancrf
@@ -52,9 +53,7 @@ def print_table(header, rows):
 
 
 def main(folder):
-    parser = parser_of(__doc__)
-    parser.set_defaults(page=PAGE.with_name("evaluation.md"))
-    options = parser.parse_args()
+    options = parser_of(__doc__).parse_args()
     named = prepare(options.corpus)
     large, gold = read_corpus(named.train), read_corpus(named.gold)
     corpora = [gold.take(slice(SMALL_SENTENCES)), gold, large]
@@ -88,21 +87,19 @@ def main(folder):
             "`eval --report`, with no curve": [*evaluate, "--report", page],
         }.items():
             commands.setdefault(name, []).append(command(*arguments))
-    caption = (
-        "From `python benchmarks/evaluation.py`: seconds for the whole process, by the size of "
-        f"the gold, with a default `{named.name}` model; best of three."
-    )
-    table = Table(options.page, "commands", caption, "Command", *sizes)
+    caption = f"A default `{named.name}` model."
+    table = Table(options.page, "commands", caption, "Seconds, for a gold of", *sizes)
     for name, works in commands.items():
         table.add(name, *(f"{best_seconds(work):.1f}" for work in works))
     on_corpus = ["-m", model, "--corpus", named.name]
     others = {
-        "eval --corpus --report, with its curve": ["eval", *on_corpus, "--report", page],
-        "baselines --corpus": ["baselines", *on_corpus],
-        "explain": ["explain", "-m", model, gold.texts()[0][:30]],
-        "inspect": ["inspect", model],
+        "`eval --report`, with its curve": ["eval", *on_corpus, "--report", page],
+        "`baselines`": ["baselines", *on_corpus],
+        "`audit`": ["audit", named.train, "-o", folder / "suspects.tsv"],
     }
-    print_table(["Whole process", "s"], ((name, [command(*each)]) for name, each in others.items()))
+    table = Table(options.page, "experiments", f"Corpus: {named.title}.", "Command", "s")
+    for name, arguments in others.items():
+        table.add(name, f"{best_seconds(command(*arguments), runs=2):.1f}")
 
 
 if __name__ == "__main__":

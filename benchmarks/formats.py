@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/formats.py [MODEL]
 
-With no model, one is made from random n-grams in HanLP's templates.
+With no model, one is made from random n-grams in HanLP's templates. It writes into docs/speed.md.
 """
 
 import sys
@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from page import PAGE, Table
 from timing import best_seconds
 
 from hancrf.crf.ngrams import Ngrams, bare_transitions, model_of_ngrams
@@ -42,14 +43,15 @@ def main():
         (to, to, replace(model, char_table=None) if "crfpp" in to else model) for to in TARGETS
     ]
     cases += [(f"{to}, table spelled out", to, model) for to in TARGETS if "crfpp" in to]
-    print("| Format | Keys | MB | Write, s | Read, s |\n|---|---|---|---|---|")
+    caption = f"Model: {Path(sys.argv[1]).name if sys.argv[1:] else 'random n-grams'}."
+    table = Table(PAGE, "formats", caption, "Format", "Keys", "MB", "Write, s", "Read, s")
     for name, to, written in cases:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "model")
             writing = best_seconds(partial(write_model, written, path, to))
             reading = best_seconds(partial(read_model, path))
             keys, size = len(read_model(path).state_keys), path.stat().st_size / 1e6
-        print(f"| {name} | {keys:,} | {size:.0f} | {writing:.2f} | {reading:.2f} |")
+        table.add(name, f"{keys:,}", f"{size:.0f}", f"{writing:.2f}", f"{reading:.2f}")
 
 
 if __name__ == "__main__":

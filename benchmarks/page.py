@@ -1,8 +1,9 @@
-"""The tables of docs/speed.md, each between its own pair of marker comments."""
+"""The tables of docs/speed.md and docs/accuracy.md, each between its own marker comments."""
 
 import argparse
 import platform
 import re
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from hancrf.crf.support.threads import thread_count
 from hancrf.downloads.catalogue import NAMES
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "speed.md"
+ACCURACY = PAGE.with_name("accuracy.md")
+
+Rows = Iterator[list[str]]  # a header, and then the rows under it
 
 
 class Table:
@@ -24,6 +28,18 @@ class Table:
         self._lines.append(_row(cells))
         print(self._lines[-1], flush=True)
         write_block(self._page, self._name, "\n".join(self._lines))
+
+
+def write_rows(page: Path | None, name: str, rows: Rows) -> None:
+    """A table that is the same on any machine. With no page it is only printed."""
+    header = next(rows)
+    lines = [_row(header), "|---" * len(header) + "|"]
+    print("", *lines, sep="\n", flush=True)
+    for cells in rows:
+        lines.append(_row(cells))
+        print(lines[-1], flush=True)
+    if page:
+        write_block(page, name, "\n".join(lines))
 
 
 def write_block(page: Path, name: str, block: str) -> None:
@@ -54,5 +70,5 @@ def times(ratio: float) -> str:
     return f"{ratio:.{2 if ratio < 10 else 1}f}×"
 
 
-def _row(cells: tuple[str, ...]) -> str:
+def _row(cells: Sequence[str]) -> str:
     return f"| {' | '.join(cells)} |"

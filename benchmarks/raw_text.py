@@ -1,11 +1,14 @@
-"""The tables of docs/raw-text.md, which benchmarks/accuracy.py prints. They read ../shared/data."""
+"""What `--raw` gains, which benchmarks/accuracy.py writes, and what it costs.
+
+Run alone, it writes the costs into docs/speed.md. It reads ../shared/data.
+"""
 
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import jieba
 import wapic
+from page import PAGE, Rows, Table
 from timing import hancrf_command, process_cost
 
 import hancrf
@@ -19,8 +22,6 @@ from hancrf.interop.java.bridge import run_hanlp
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 DOMAINS = ("dermatology", "novel")
 NEWS = DATA / "raw" / "news.txt.gz"
-
-Rows = Iterator[list[str]]
 
 
 def raw_of(domain: str) -> Path:
@@ -83,8 +84,9 @@ def harmless() -> Rows:
             yield [name, *(in_java(model, gold)[0] for model in models)]
 
 
-def raw_costs() -> Rows:
-    yield ["`hancrf train`, whole process", "1.1 M raw characters", "16 M"]
+def time_training() -> None:
+    header = ("`hancrf train --raw`", "1.1 M raw characters", "16 M")
+    table = Table(PAGE, "raw-text", "Corpus: pku stand-in.", *header)
     with tempfile.TemporaryDirectory() as folder:
         base, output = Path(folder, "base.hancrf"), Path(folder, "model.hancrf")
         hancrf.train(prepare("pku"), preset="accurate").save(base)
@@ -98,4 +100,8 @@ def raw_costs() -> Rows:
                 process_cost(hancrf_command("train", *options, "--raw", raw, "-o", output), runs)
                 for raw, runs in ((raw_of("dermatology"), 2), (NEWS, 1))
             ]
-            yield [name, *(f"{cost.seconds:.1f} s, {cost.megabytes:,.0f} MB" for cost in costs)]
+            table.add(name, *(f"{cost.seconds:.1f} s, {cost.megabytes:,.0f} MB" for cost in costs))
+
+
+if __name__ == "__main__":
+    time_training()

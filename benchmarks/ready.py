@@ -1,13 +1,16 @@
-"""The figures of docs/ready.md: python benchmarks/ready.py DATA, where DATA is ../shared/data."""
+"""Writes the ready model's scores into docs/accuracy.md, and its speed into docs/speed.md.
+
+Usage: python benchmarks/ready.py DATA, where DATA is ../shared/data
+"""
 
 import sys
 import tempfile
 import time
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import rjieba
+from page import ACCURACY, PAGE, Rows, Table, times, write_rows
 
 import hancrf
 from hancrf.corpora.corpus import Corpus
@@ -29,7 +32,7 @@ OTHERS = {
 ROUNDS = 15
 
 
-def scores(golds: dict[str, Corpus]) -> Iterator[list[str]]:
+def scores(golds: dict[str, Corpus]) -> Rows:
     ready = hancrf.load()
     cutters = {
         "`ready`": ready.segment,
@@ -42,7 +45,7 @@ def scores(golds: dict[str, Corpus]) -> Iterator[list[str]]:
         yield [name, *(score(gold, cut).printed()["F1"] for cut in cuts)]
 
 
-def speeds(texts: list[str], corpus: Path) -> Iterator[list[str]]:
+def time_cutting(texts: list[str], corpus: Path) -> None:
     """They take turns, so that the machine's noise falls on all alike."""
     cutters = {
         "`ready`": hancrf.load().segment,
@@ -56,16 +59,12 @@ def speeds(texts: list[str], corpus: Path) -> Iterator[list[str]]:
             for text in texts:
                 cut(text)
             seconds[name] = min(seconds[name], time.process_time() - start)
-    yield ["A line at a time", "Million characters a second"]
-    for name, taken in seconds.items():
-        yield [name, f"{sum(map(len, texts)) / taken / 1e6:.1f}"]
-
-
-def show(rows: Iterator[list[str]]) -> None:
-    header = next(rows)
-    for row in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(row)} |")
-    print()
+    characters, own = sum(map(len, texts)), seconds.pop("`ready`")
+    caption = f"Text: {characters:,} characters, from the four SIGHAN 2005 golds."
+    against = (f"Against {name}" for name in seconds)
+    table = Table(PAGE, "ready", caption, "Line by line", "M chars/s", *against)
+    ratios = (times(taken / own) for taken in seconds.values())
+    table.add("`ready`", f"{characters / own / 1e6:.2f}", *ratios)
 
 
 def main(data: Path) -> None:
@@ -75,9 +74,9 @@ def main(data: Path) -> None:
         bakeoff = Path(folder, "icwb2-data")
         golds = {name: read_corpus(bakeoff / "gold" / file) for name, file in BAKEOFF.items()}
         golds |= {name: read_corpus(data / file) for name, file in OTHERS.items()}
-        show(scores(golds))
+        write_rows(ACCURACY, "ready", scores(golds))
         texts = [text for name in BAKEOFF for text in golds[name].texts()]
-        show(speeds(texts, bakeoff / "training" / "pku_training.utf8"))
+        time_cutting(texts, bakeoff / "training" / "pku_training.utf8")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """The taggers' accuracy, size and speed on pku98, as real HanLP finds them.
 
 python benchmarks/tagging.py ENTITY_TRAIN ENTITY_GOLD [--preset classic]
+
+The figures of `standard` go into docs/accuracy.md and docs/speed.md; others are only printed.
 """
 
 import argparse
@@ -8,7 +10,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from timing import hancrf_command, process_cost
+from page import ACCURACY, PAGE, Table, times, write_rows
+from timing import Cost, hancrf_command, process_cost
 
 import hancrf
 from hancrf.corpora.reading import read_tagged_corpus
@@ -26,7 +29,7 @@ def hanlps_scores(model: Path, gold: Path) -> dict[str, list[float]]:
     return run_tagger(model, model.stem, [], "\n".join(corpus.lines())).scores
 
 
-def measure(folder: Path, entity_train: Path, entity_gold: Path, preset: str) -> dict[str, str]:
+def measure(folder: Path, entity_train: Path, entity_gold: Path, preset: str) -> None:
     corpus = prepare(DEMO)
     files = tagged_files(corpus)
     models = cws, pos, ner = [folder / f"{task}.bin" for task in ("cws", "pos", "ner")]
@@ -41,18 +44,28 @@ def measure(folder: Path, entity_train: Path, entity_gold: Path, preset: str) ->
         analyzer.analyze_batch(lines, True), run_analyzer(models, lines).analyses, strict=True
     )
     differing = sum(str(ours) != theirs for ours, theirs in pairs)
-    theirs = run_analyzer(models, lines[:TIMED_LINES], SECONDS).characters_per_second
-    analyze = partial(analyzer.analyze, exact=True)
-    ours = max(best_speed(analyze, lines[:TIMED_LINES]) for _ in range(10))  # for about as long
+    right, entities = hanlps_scores(pos, files.gold), hanlps_scores(ner, entity_gold)
+    rows = [
+        ["", f"`{preset}`"],
+        ["Tags right on `pku98`, gold words", f"{right['accuracy'][0]:.2f}"],
+        ["That model's `.bin`", f"{pos.stat().st_size / 1e6:.1f} MB"],
+        ["F1 on entities of several words, gold words and tags", f"{entities['avg.'][2]:.2f}"],
+        ["Lines of `pku98` on which Java's `analyze` differs", f"{differing:,} of {len(lines):,}"],
+    ]
+    write_rows(ACCURACY if preset == "standard" else None, "taggers", iter(rows))
+    if preset == "standard":
+        write_speeds(training, models, lines[:TIMED_LINES])
+
+
+def write_speeds(training: Cost, models: list[Path], lines: list[str]) -> None:
+    theirs = run_analyzer(models, lines, SECONDS).characters_per_second
+    analyze = partial(hancrf.Analyzer(*models).analyze, exact=True)
+    ours = max(best_speed(analyze, lines) for _ in range(10))  # for about as long
     assert theirs is not None
-    return {
-        "Tags right on `pku98`, gold words": f"{hanlps_scores(pos, files.gold)['accuracy'][0]:.2f}",
-        "That model's `.bin`": f"{pos.stat().st_size / 1e6:.1f} MB",
-        "Training it": f"{training.seconds:.1f} s, {training.megabytes:,.0f} MB",
-        "F1 on entities of several words": f"{hanlps_scores(ner, entity_gold)['avg.'][2]:.2f}",
-        "Lines on which Java's `analyze` differs": f"{differing:,} of {len(lines):,}",
-        "`analyze`, characters a second": f"{ours:,.0f}; HanLP {theirs:,.0f}: {ours / theirs:.0f}×",
-    }
+    table = Table(PAGE, "taggers", "Corpus: `pku98`.", "", "`standard`")
+    table.add("`train --task pos`", f"{training.seconds:.1f} s, {training.megabytes:,.0f} MB")
+    rate = f"{ours / 1e6:.2f} M chars/s: {times(ours / theirs)} HanLP"
+    table.add("`analyze`, line by line on one thread", rate)
 
 
 def main() -> None:
@@ -62,10 +75,7 @@ def main() -> None:
     parser.add_argument("--preset", default="standard", help="classic takes minutes")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="hancrf-") as folder:
-        rows = measure(Path(folder), options.entity_train, options.entity_gold, options.preset)
-    print(f"| | `{options.preset}` |\n|---|---|")
-    for name, figure in rows.items():
-        print(f"| {name} | {figure} |")
+        measure(Path(folder), options.entity_train, options.entity_gold, options.preset)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,14 @@
-"""The tables of docs/teacher.md: `teacher.py CORPUS RAW... --characters N...` prints one.
+"""What a teacher adds: `teacher.py CORPUS RAW... --characters N...` prints a table.
 
+Those of msr and cityu go into docs/accuracy.md.
 The first run tunes the teacher and labels the text. Later ones find both in the store.
 """
 
 import argparse
 import tempfile
 from pathlib import Path
+
+from page import ACCURACY, Rows, write_rows
 
 import hancrf
 from hancrf.cli.terminal import say
@@ -21,12 +24,12 @@ TEACHER = "google-bert/bert-base-chinese"
 MAX_SIZE = 60_000_000
 
 
-def main(name: str, amounts: list[int], raw: list[str], threads: int) -> None:
+def rows(name: str, amounts: list[int], raw: list[str], threads: int) -> Rows:
     named = prepare(name)
     gold, words = read_corpus(named.gold), read_words(named.words)
     lines = gold.texts()
 
-    def row(preset: str, taught: int) -> None:
+    def row(preset: str, taught: int) -> list[str]:
         options = {"raw": raw, "teacher": TEACHER, "teacher_characters": taught}
         options = {**options, "max_size": MAX_SIZE, "report": say} if taught else {}
         segmenter = hancrf.train(named, preset=preset, threads=threads, **options)
@@ -37,18 +40,15 @@ def main(name: str, amounts: list[int], raw: list[str], threads: int) -> None:
             size = binary.stat().st_size / 1e6
         ours = segmenter.segment_batch(lines, exact=True)
         differing = sum(a != b for a, b in zip(run.cuts, ours, strict=True))
-        print(
-            f"| `{preset}` | {taught:,} | `{run.score}` | {differing} | {size:.1f} MB |", flush=True
-        )
+        return [f"`{preset}`", f"{taught:,}", f"`{run.score}`", str(differing), f"{size:.1f} MB"]
 
-    print(f"| {name} | Model-labelled characters | HanLP's report | Lines that differ | .bin |")
-    print("|---|---|---|---|---|")
+    yield [name, "Model-labelled characters", "HanLP's report", "Lines that differ", ".bin"]
     for taught in (0, *amounts):
-        row("accurate", taught)
+        yield row("accurate", taught)
     for taught in (0, amounts[-1]):
-        row("standard", taught)
+        yield row("standard", taught)
     teacher = teacher_of(Request(TEACHER), split(read_corpus(named.train))[0], threads, say)
-    print(f"\nThe teacher itself: F1 {score(gold, teacher.cut(gold)).f1:.2f}")
+    yield ["The teacher itself", "", f"`F1:{score(gold, teacher.cut(gold)).f1:.2f}`", "", ""]
 
 
 if __name__ == "__main__":
@@ -58,4 +58,6 @@ if __name__ == "__main__":
     parser.add_argument("--characters", type=int, nargs="+", required=True)
     parser.add_argument("--threads", type=int)
     given = parser.parse_args()
-    main(given.corpus, given.characters, given.raw, thread_count(given.threads))
+    page = ACCURACY if given.corpus in ("msr", "cityu") else None
+    table = rows(given.corpus, given.characters, given.raw, thread_count(given.threads))
+    write_rows(page, f"teacher-{given.corpus}", table)
