@@ -130,7 +130,7 @@ report: $(OUT)/report.html
 $(OUT)/report.html: $(MODEL) $(GOLD) $(WORDS)
 	$(HANCRF) baselines --corpus $(CORPUS) -m $< --report $@ > /dev/null
 
-# The ready model. docs/ready.md lists the files that SOURCE must hold.
+# The ready model. docs/credits.md lists the files that SOURCE must hold.
 
 READY := $(HANCRF_DATA)/ready
 

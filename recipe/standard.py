@@ -1,4 +1,4 @@
-"""Converts Universal Dependencies' words to the standard in docs/ready.md."""
+"""Converts Universal Dependencies' words to the standard in docs/segmenting.md."""
 
 import re
 from collections.abc import Iterator

@@ -111,7 +111,7 @@ def test_the_example_in_the_docs(segmenter, checkout, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     segmenter.save("news.hancrf")
     (example,) = re.findall(
-        "```py\n(.*?)```", (checkout / "docs" / "spark.md").read_text("utf-8"), re.S
+        "```py\n(.*?)```", (checkout / "docs" / "segmenting.md").read_text("utf-8"), re.S
     )
     exec(example, names := {})
     assert [row.words for row in names["cut"].collect()] == [segmenter.segment("商品和服务"), None]

@@ -1,6 +1,6 @@
 """Finds the words of a text that a model does not yet keep whole.
 
-The constants were chosen on dev text: see docs/raw-text.md.
+The constants were chosen on dev text. The method is in docs/model.md.
 """
 
 import re
