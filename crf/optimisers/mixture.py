@@ -1,4 +1,4 @@
-"""Several optimisers side by side, one to a core. The result is a weighted sum of theirs."""
+"""Several optimisers side by side, sharing the threads. The result is a weighted sum of theirs."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,13 +21,14 @@ class Member(NamedTuple):
 
 @dataclass(frozen=True)
 class Mixture:
-    """The members must take the same number of steps. Threads do not change the result."""
+    """The members must take the same number of steps."""
 
     members: Sequence[Member]
 
     def steps(self, data: Dataset, targets: Targets, threads: int) -> Iterator[Step]:
+        each = -(-threads // len(self.members))
         runs = [
-            optimiser.steps(data if widths is None else data.narrowed(widths), targets, 1)
+            optimiser.steps(data if widths is None else data.narrowed(widths), targets, each)
             for _, optimiser, widths in self.members
         ]
         while True:

@@ -13,6 +13,7 @@ from hancrf.crf.features.dataset import (
     state_places,
     transition_range,
 )
+from hancrf.crf.optimisers.copies import Copies
 from hancrf.crf.optimisers.loss import (
     Search,
     Side,
@@ -23,14 +24,14 @@ from hancrf.crf.optimisers.loss import (
 )
 from hancrf.crf.optimisers.step import Step
 from hancrf.crf.optimisers.targets import Targets
-from hancrf.crf.support.arrays import Offsets, Reals, Weights
+from hancrf.crf.support.arrays import Offsets, Reals
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.jit import kernel, subroutine
 from hancrf.crf.support.simd import Row, Width, load, store, total, width_of
+from hancrf.crf.support.threads import map_in_order
 
 _SNAPSHOTS_PER_PASS = 3
 _TOKENS_PER_SNAPSHOT = 1_000_000  # bounds the wait after Ctrl-C
-_CACHE_LINE = 64  # bytes
 _NEGLIGIBLE_SQUARE = 1e-4
 _FIRST_SQUARE = np.float32(0.1)
 
@@ -45,22 +46,34 @@ class Rule(NamedTuple):
 
 
 def averaged_passes(
-    data: Dataset, targets: Targets, rule: Rule, passes: int, seed: int
+    data: Dataset,
+    targets: Targets,
+    rule: Rule,
+    passes: int,
+    seed: int,
+    shards: int = 1,
+    threads: int = 1,
 ) -> Iterator[Step]:
     """Learn from shuffled parts of the sentences, and average the weights after each.
 
-    The first pass, when the weights are still far off, drops out of the average.
+    The first pass, when the weights are still far off, drops out of the average. Each part is
+    split among `shards` copies of the weights, which then merge; that needs an adaptive rule.
     """
-    if passes < 1 or seed < 0:
-        raise HancrfError("there must be at least one pass, and the seed must not be negative")
+    if passes < 1 or shards < 1 or seed < 0:
+        raise HancrfError("there must be at least one pass and one shard, and no negative seed")
     random = np.random.default_rng(seed)
-    weights = _aligned_zeros(*data.shape)
-    squares = np.zeros(data.shape[0], np.float32) if rule.is_adaptive else None
-    work, width = workspace_for(data, np.float32), width_of(data.shape[1])
-    search = search_for(work) if rule.is_greedy else None
-    settings = float(rule.rate), float(rule.margin)
-    parts = max(_SNAPSHOTS_PER_PASS, data.lines // _TOKENS_PER_SNAPSHOT)
-    summed, snapshots = np.zeros_like(weights), 0
+    copies = Copies(data.shape, shards)
+    works = [workspace_for(data, np.float32) for _ in range(shards)]
+    settings = float(rule.rate), float(rule.margin), width_of(data.shape[1])
+    parts = max(_SNAPSHOTS_PER_PASS, data.lines // (shards * _TOKENS_PER_SNAPSHOT))
+    summed, snapshots = np.zeros(data.shape, np.float32), 0
+    threads = min(threads, shards)
+
+    def learn(shard: int, sentences: Offsets) -> tuple[float, int]:
+        weights, work = copies.weights[shard], works[shard]
+        squares = copies.squares[shard] if rule.is_adaptive else None
+        search = search_for(work) if rule.is_greedy else None
+        return _learn(data, targets, sentences, weights, squares, work, search, *settings)
 
     def average() -> Reals:
         return summed / np.float32(snapshots)
@@ -71,10 +84,10 @@ def averaged_passes(
             loss, skipped = 0.0, 0
             order = random.permutation(np.flatnonzero(targets.weights))
             for part, sentences in enumerate(np.array_split(order, parts), 1):
-                more_loss, more_skipped = _learn(
-                    data, targets, sentences, weights, squares, work, search, *settings, width
-                )
-                loss, skipped = loss + more_loss, skipped + more_skipped
+                jobs = enumerate(np.array_split(sentences, shards))
+                for more_loss, more_skipped in map_in_order(lambda job: learn(*job), jobs, threads):
+                    loss, skipped = loss + more_loss, skipped + more_skipped
+                weights = copies.merged(threads)
                 if (done, part) == (1, 1):
                     summed[:], snapshots = weights, 1
                 else:
@@ -85,13 +98,6 @@ def averaged_passes(
 
     # Bad settings are refused, and the arrays made, here and now, on the caller's thread.
     return steps()
-
-
-def _aligned_zeros(rows: int, labels: int) -> Weights:
-    """They start a cache line, so that an n-gram's rows do not straddle two."""
-    room = np.zeros(4 * rows * labels + _CACHE_LINE, np.uint8)
-    first = -room.ctypes.data % _CACHE_LINE
-    return room[first : first - _CACHE_LINE].view(np.float32).reshape(rows, labels)
 
 
 @kernel

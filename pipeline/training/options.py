@@ -6,6 +6,7 @@ from typing import Any
 
 from hancrf.corpora.reading import Report
 from hancrf.crf.optimisers.step import Step
+from hancrf.crf.support.threads import thread_count
 from hancrf.crf.support.version import VERSION
 from hancrf.downloads.catalogue import NamedCorpus
 from hancrf.interop.files import PathLike
@@ -20,12 +21,16 @@ class Options:
     init: Any
     dev: Any
     max_size: int | None
-    threads: int
+    given_threads: int | None
     seed: int
     format: str | None
     encoding: str
     report: Report
     progress: Callable[[Step], None]
+
+    @property
+    def threads(self) -> int:
+        return thread_count(self.given_threads)
 
     def provenance(self, data: TrainingData | None, is_finished: bool) -> Provenance:
         """With no `data` nothing was trained, so there is no preset to name."""

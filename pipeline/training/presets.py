@@ -27,6 +27,8 @@ _LARGE_CORPUS = 1_800_000  # characters
 _TINY_CORPUS = 1000  # too few to be cut into pieces, from which line ends are learnt
 _WITH_LEXICON = Adagrad(passes=5, rate=0.3, margin=1.5)
 _WITHOUT_LEXICON = Adagrad(passes=5, rate=0.6, margin=3.0)
+# Each shard costs a little accuracy, and the less text it has the more.
+_CHARACTERS_PER_SHARD, _MOST_SHARDS = 3_000_000, 4
 _TEMPERATURE = 1.85  # at which confidences are right on average, on held-out text
 _FAR_ROWS = ((-2,), (2,))
 
@@ -54,6 +56,7 @@ class Setting(NamedTuple):
     entries: Corpus = Corpus.of_sentences([])  # of a lexicon
     threads: int = 1
     seed: int = 0
+    pass_threads: int = 2  # the most that the passes may use; unlike `threads`, it moves the model
 
 
 @dataclass(frozen=True)
@@ -79,12 +82,14 @@ class Folded:
             lesson, setting.entries, setting.table, self.templates, long, setting.threads
         )
         share, widths = self.share_without_lexicon, folding.widths_without_lexicon(near)
+        size, seed = len(lesson.text.characters), setting.seed
+        shards = max(1, min(setting.pass_threads // 2, size // _CHARACTERS_PER_SHARD, _MOST_SHARDS))
         members = [
-            Member(1 - share, replace(self.with_lexicon, seed=setting.seed)),
-            Member(share, replace(self.without_lexicon, seed=setting.seed + 1), widths),
+            Member(1 - share, replace(self.with_lexicon, seed=seed, shards=shards)),
+            Member(share, replace(self.without_lexicon, seed=seed + 1, shards=shards), widths),
         ]
         # In a small corpus each key has few uses, yet is met more often in new text.
-        scale = min(len(lesson.text.characters) / _LARGE_CORPUS, 1) ** 0.4
+        scale = min(size / _LARGE_CORPUS, 1) ** 0.4
         return Recipe(
             folding.data,
             lesson.targets(),

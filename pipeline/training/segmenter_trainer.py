@@ -44,6 +44,8 @@ def train_segmenter(
 
     table = joint_table() if base is None else table_after(base)
     setting = Setting(table, corrections.as_evidence(), options.threads, options.seed)
+    if options.given_threads:  # by default, the model must not depend on the machine's cores
+        setting = setting._replace(pass_threads=options.given_threads)
     course = Course(
         method, setting, base, corrections, held_out, options.max_size, report, options.progress
     )

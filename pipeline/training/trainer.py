@@ -72,6 +72,7 @@ def train(  # type: ignore[misc]
 
     `max_size` is in bytes of HanLP's .bin. `report` is given lines for the user to read.
     """
+    thread_count(threads)  # refuses a bad number before any file is read
     options = Options(
         corpus,
         preset,
@@ -79,7 +80,7 @@ def train(  # type: ignore[misc]
         init,
         dev,
         max_size,
-        thread_count(threads),
+        threads,
         seed,
         format,
         encoding,

@@ -13,6 +13,7 @@ from hancrf.crf.features.dataset import Read, checked_dataset, feature_counts, t
 from hancrf.crf.features.tokens import Tokens
 from hancrf.crf.optimisers import inverse_hessian
 from hancrf.crf.optimisers.adagrad import Adagrad
+from hancrf.crf.optimisers.copies import Copies
 from hancrf.crf.optimisers.lbfgs import Lbfgs
 from hancrf.crf.optimisers.likelihood import Likelihood
 from hancrf.crf.optimisers.mixture import Member, Mixture
@@ -29,6 +30,7 @@ OPTIMISERS = {
     "lbfgs": Lbfgs(),
     "owl-qn": Lbfgs(penalty="l1"),
     "adagrad": Adagrad(),
+    "sharded": Adagrad(passes=18, shards=3),  # each copy takes a third of the steps
     "perceptron": Perceptron(),
     "mixture": Mixture([Member(0.7, Adagrad(seed=1)), Member(0.3, Adagrad(seed=2))]),
 }
@@ -304,6 +306,24 @@ def test_the_seed_changes_the_weights(kind, large):
     assert not np.array_equal(fitted(kind(seed=1), large), fitted(kind(seed=2), large))
 
 
+def test_shards_change_the_weights_and_threads_do_not(large):
+    mixture = Mixture([Member(0.5, Adagrad(seed=seed, shards=4)) for seed in (1, 2)])
+    assert len({fitted(mixture, large, threads).tobytes() for threads in (1, 3, 4, 8)}) == 1
+    assert not np.array_equal(fitted(Adagrad(shards=2), large), fitted(Adagrad(), large))
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_copy_has_a_say_where_it_met_gradient_since_the_last_merge(threads):
+    copies = Copies((3, 2), 2)
+    copies.weights[:] = [[[0, 0], [4, -4], [8, 0]], [[0, 0], [0, 0], [0, 4]]]
+    copies.squares[:] = [[0, 2, 3], [0, 0, 1]]
+    assert copies.merged(threads).tolist() == [[0, 0], [4, -4], [6, 1]]
+    assert copies.squares.tolist() == 2 * [[0, 2, 3]]
+    copies.weights[1, 2], copies.squares[1, 2] = [5, 5], 4
+    copies.merged(threads)
+    assert copies.weights.tolist() == 2 * [[[0, 0], [4, -4], [5, 5]]]
+
+
 def test_threads_change_lbfgs_only_by_rounding(large):
     assert len(Likelihood(*large, 2, np.float64).gradients) == 2
     optimiser = Lbfgs(tolerance=1e-9, max_iterations=10)
@@ -336,6 +356,7 @@ def test_a_tiny_corpus_is_enough(name, sentences):
         (Lbfgs, {"max_iterations": 0}),
         (Lbfgs, {"penalty": "L1"}),
         (Adagrad, {"passes": 0}),
+        (Adagrad, {"shards": 0}),
         (Perceptron, {"seed": -1}),
     ],
 )

@@ -1,3 +1,4 @@
+import os
 import re
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 import hancrf
 from hancrf.evaluation.scoring import score
 from hancrf.interop.models import exported_size
+from hancrf.training import presets
 from hancrf.training.presets import PRESETS
 
 TINY = [["商品", "和", "服务"], ["和服", "很", "美"]]
@@ -42,6 +44,21 @@ def test_the_seed_alone_decides_the_model(text):
     model = hancrf.train(text, threads=2)
     assert same_weights(model, hancrf.train(text, threads=1))
     assert not same_weights(model, hancrf.train(text, seed=1))
+
+
+def test_only_threads_that_are_asked_for_shard_a_corpus_and_only_a_large_one(
+    text, gold, monkeypatch
+):
+    plain = hancrf.train(text, threads=2)
+    assert same_weights(plain, hancrf.train(text, threads=8))
+    monkeypatch.setattr(presets, "_CHARACTERS_PER_SHARD", 1000)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+    assert same_weights(plain, hancrf.train(text))
+    for threads in (4, 8):
+        sharded = hancrf.train(text, threads=threads)
+        assert not same_weights(sharded, plain)
+        assert same_weights(sharded, hancrf.train(text, threads=threads))
+        assert f1(sharded, gold) > f1(plain, gold) - 1
 
 
 def test_columns_with_crlf_give_the_model_of_the_words(tmp_path):
