@@ -66,6 +66,9 @@ def _collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            if not gc.get_freeze_count():
+                gc.freeze()  # the two together move all to the oldest generation, unexamined
+                gc.unfreeze()
             gc.enable()
 
 

@@ -1,5 +1,7 @@
 """The `hancrf` command: its subcommands, and how errors reach the user."""
 
+import atexit
+import gc
 import os
 import sys
 from collections import Counter
@@ -26,6 +28,8 @@ from hancrf.cli.compile import compile_kernels
 from hancrf.cli.options import version_option
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 app = typer.Typer(
     help="Train, run and score CRF Chinese word segmenters that stock HanLP 1.x loads.",
@@ -72,6 +76,9 @@ def _common_options(version: Annotated[bool, version_option()] = False) -> None:
 
 
 def main() -> None:
+    # Searching Numba's modules for garbage, as they load and again at the exit, slows every start.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:
