@@ -21,7 +21,7 @@ _LONG_WORD = 10
 _SAMPLE_SENTENCES = 200
 _SAMPLE_CHARACTERS = 12_000
 _NEARLY_ALL = 0.9
-_MANY_LINES = 10
+_FEW_LINES, _MANY_LINES = 3, 10
 _MANY_WORDS = 20
 _TAG_SET = 20  # the commonest few of any set of tags are on most words
 
@@ -30,6 +30,7 @@ _SIGN = r"[!-/:-@\[-`{-~]"
 _HAS_TEXT = re.compile(_TEXT)
 _GLUED_SIGN = re.compile(rf"{_TEXT}{_SIGN}|{_SIGN}{_TEXT}")
 _CODE = re.compile(r"(?=.*\w)[!-~]+")
+_NAMELESS_CODE = re.compile(r"[-0-9,;|]*[0-9]|_[!-~]+")  # such as 17, 1-2 or __label__a
 _OPENS_MARKUP = re.compile(r"""<[/?!]?[A-Za-z]|[\[{]+["']""")
 _NOT_ASCII = re.compile(r"[^!-~]+")
 _HALF_WIDTH = {point + 0xFEE0: point for point in range(ord("!"), ord("~") + 1)}
@@ -119,14 +120,15 @@ def _marked_edges(sample: Sample) -> list[int]:
     texts = [sum(bool(_HAS_TEXT.search(word)) for word in words) for words in sample.values()]
     if len(sample) < 2 or not any(texts):
         return []
-    # A few sentences may all end in a number; but rows with one word of text are no sentences.
-    codes_count = len(sample) >= (3 if max(texts) == 1 else _MANY_LINES)
+    # A few sentences may all end in a Latin name; but rows with one word of text are no sentences.
+    code = _CODE if len(sample) >= _MANY_LINES or max(texts) == 1 else _NAMELESS_CODE
+    codes_count = len(sample) >= _FEW_LINES
     for edge in (0, -1):
         marked = [
             index
             for (index, words), text in zip(sample.items(), texts, strict=True)
             if text
-            and (_GLUED_SIGN.search(words[edge]) or (codes_count and _CODE.fullmatch(words[edge])))
+            and (_GLUED_SIGN.search(words[edge]) or (codes_count and code.fullmatch(words[edge])))
         ]
         if len(marked) > max(1, _NEARLY_ALL * sum(map(bool, texts)), len(sample) / 2):
             return marked

@@ -1,4 +1,5 @@
 import json
+from itertools import product
 
 import pytest
 
@@ -61,8 +62,10 @@ def sentences(golden):
     return list(read_corpus(golden / "segmentation" / "train.txt"))
 
 
-@pytest.mark.parametrize("count", [15, 400])
-@pytest.mark.parametrize("layout", UNKNOWN)
+@pytest.mark.parametrize(
+    ("layout", "count"),
+    [*product(UNKNOWN, [15, 400]), *product(["ids", "fastText", "classes last"], [3])],
+)
 def test_markup_is_refused_with_one_of_its_lines(sentences, tmp_path, layout, count):
     text = "\n".join(UNKNOWN[layout](*each) for each in enumerate(sentences[:count]))
     (tmp_path / "corpus.txt").write_text(text, "utf-8")
