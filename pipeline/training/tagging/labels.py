@@ -40,10 +40,11 @@ def entity_labels(
 ) -> tuple[tuple[str, ...], Ids]:
     """Unless types are chosen: the base's; else HanLP's three, if any is there; else all."""
     counts = Counter(each.type for each in corpus.compounds)
+    tags = corpus.tags.numbered()[1].tolist()
     inherited = types_of(base.labels) if base else []
     if chosen is not None:
         types = set(chosen.replace(",", " ").split() if isinstance(chosen, str) else chosen)
-        if unseen := types - {*counts, *inherited, *corpus.tags.numbered()[1].tolist()}:
+        if unseen := types - {*counts, *inherited, *tags}:
             raise HancrfError(
                 f"the corpus has no entity of type {', '.join(sorted(unseen))}; "
                 f"its compounds' types are: {', '.join(sorted(counts)) or 'none'}"
@@ -51,17 +52,19 @@ def entity_labels(
     elif base:
         types = set()
     else:
-        types = set(counts if counts.keys().isdisjoint(HANLP_TYPES) else HANLP_TYPES)
+        types = set(counts if counts and counts.keys().isdisjoint(HANLP_TYPES) else HANLP_TYPES)
     types.update(inherited)
-    if not base and types.isdisjoint(counts):
+    if not base and types.isdisjoint([*counts, *tags]):
         raise HancrfError(
-            "the corpus has no entity of several words to learn from; mark each as in "
+            "the corpus has no entity to learn from; mark each as in 北京/ns or "
             "[中央/n 电台/n]/nt, and name its type in --entities"
         )
     names = labels_for(types)
     if base and not set(base.labels) <= set(names):
         raise HancrfError("the labels of --init's model are not HanLP's B-x, M-x, E-x, S and O")
     report("compounds: " + ", ".join(f"{counts[kind]:,} {kind}" for kind in sorted(types)))
+    if not base and types.isdisjoint(counts):  # HanLP.newSegment("crf") still needs the file
+        report("with no compound such as [中央/n 电台/n]/nt, it learns only entities of one word")
     if others := [f"{counts[kind]:,} {kind}" for kind in sorted(counts.keys() - types)]:
         report(f"left out, unless --entities names them: {', '.join(others)}")
     return names, label_words(corpus, types)

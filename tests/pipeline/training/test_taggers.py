@@ -129,13 +129,21 @@ def test_ctrl_c_keeps_the_tagger_so_far(toy_tagged):
         ({"task": "pos", "lexicon": ["茶"]}, "--lexicon is for segmenters"),
         ({"task": "pos", "entities": "nt"}, "needs --task ner"),
         ({"task": "ner", "entities": "nt,org"}, "no entity of type org; .* are: nt"),
-        ({"task": "ner", "entities": "ns"}, "no entity of several words"),
         ({"task": "pos", "max_size": 10}, "raise --max-size"),
     ],
 )
 def test_refusals(toy_tagged, options, reason):
     with pytest.raises(hancrf.HancrfError, match=reason):
         hancrf.train(toy_tagged, **options)
+
+
+def test_a_corpus_with_no_compounds_teaches_entities_of_one_word():
+    said = []
+    recognizer = hancrf.train(pairs("北京/ns 很/d 好/a"), task="ner", report=said.append)
+    assert recognizer.recognize(["北京", "好"], ["ns", "a"]) == ["S", "O"]
+    assert any("only entities of one word" in line for line in said)
+    with pytest.raises(hancrf.HancrfError, match="no entity to learn from"):
+        hancrf.train(pairs("绿茶/n 很/d 好/a"), task="ner")
 
 
 def test_entity_scores_by_hand():
