@@ -2,11 +2,23 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 
 from hancrf.corpora.line_samples import bad_line
 
 HEADER_ROWS = 10  # a header may come after a title and blank lines
+
+_TOTALS = re.compile(
+    r'(?i)[\t,;"]*(?:[合总總共小] *[计計]|[汇匯][总總]|(?:grand |sub)?totals?|sum)[:：]?"?'
+    r'[\t,;][-\t,;" ]*[0-9][-0-9.%\t,;" ]*'
+)
+
+
+def without_totals(text: str) -> str:
+    """Less a last row that is only a name such as 合计, and numbers in other cells."""
+    above, _, last = text.rstrip('\n\t,;" ').rpartition("\n")
+    return above if above and _TOTALS.fullmatch(last) else text
 
 
 def rows_of(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:

@@ -7,10 +7,11 @@ from hancrf.corpora.entry_tables import find_table, read_table
 from hancrf.corpora.line_samples import bad_line, is_most, sample_lines
 from hancrf.corpora.reading import Report
 from hancrf.corpora.records import is_json
+from hancrf.corpora.spreadsheets import without_totals
 from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.files import PathLike, display_name, read_text
 
-__all__ = ["WordList", "read_word_list", "read_words"]
+__all__ = ["WordList", "read_word_list", "read_words", "word_list_of"]
 
 # Excel reads a first line such as `sep=;` as the name of the delimiter.
 _COMMENT = re.compile(r"\n(?:# [^\n]*|sep=.(?=\n))")
@@ -28,7 +29,11 @@ def read_word_list(
     path: PathLike, encoding: str = "utf-8", report: Report | None = None
 ) -> WordList:
     """An entry may be a phrase, with single spaces. `report` is told how many there are."""
-    name, text = display_name(path), read_text(path, encoding).replace("\ufeff", "")
+    return word_list_of(read_text(path, encoding), display_name(path), report)
+
+
+def word_list_of(text: str, name: str, report: Report | None = None) -> WordList:
+    text = without_totals(text.replace("\ufeff", ""))
     if "#" in text or text.startswith("sep="):
         text = _COMMENT.sub("\n", "\n" + text)[1:]
     entries = _entries(text, name)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
-from hancrf.corpora.spreadsheets import rows_of
+from hancrf.corpora.spreadsheets import rows_of, without_totals
 from hancrf.crf.support.errors import HancrfError
 from hancrf.evaluation.benchmark import Benchmark
 from hancrf.evaluation.mistakes import Mistake, Stretch, kind_of, mistakes_of
@@ -22,6 +22,7 @@ _PLACES_NAMED = 5
 
 def lines_of_fixes(text: str, name: str) -> list[str]:
     """A file's lines; or, of such a list however it was saved again, only each line's fix."""
+    text = without_totals(text)
     lines = text.split("\n")
     if not (match := _HEADER_OR_ROW.search(text)):
         return lines

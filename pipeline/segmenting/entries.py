@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -34,6 +35,13 @@ def read_entries(
     if not set(map(type, words)) <= {str}:
         for word in words:
             check_text(word, "each entry")
+    if isinstance(source, io.IOBase) or (words and words[0].endswith("\n")):
+        from hancrf.corpora.word_lists import word_list_of
+
+        # The lines of a file, with its counts and tags: jieba.load_userdict takes an open one.
+        text = "\n".join(line.rstrip("\r\n") for line in words)
+        listed = word_list_of(text, "the word list", report)
+        return Entries(_checked(listed.words, ""), _checked(listed.forbidden, ""))
     return Entries(_checked(words, ""), [])
 
 

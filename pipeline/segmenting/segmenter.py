@@ -147,7 +147,7 @@ class Segmenter:
 
     def with_dictionary(
         self,
-        entries: PathLike | Iterable[str],
+        entries: PathLike | Iterable[str] = (),
         encoding: str = "utf-8",
         report: Callable[[str], None] | None = None,
         *,

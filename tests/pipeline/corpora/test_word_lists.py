@@ -181,3 +181,22 @@ def test_real_lists_give_the_first_field_of_every_line(shared, name):
 
 def test_a_list_with_a_utf8_byte_order_mark_is_never_read_as_gb18030(write):
     assert read_words(write("\ufeff绿茶\n红茶\n"), "gb18030") == ["绿茶", "红茶"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "绿茶\t3\n红茶\t4\n合计\t7\n",
+        '词语,次数\r\n绿茶,900\r\n红茶,400\r\n"总 计：","1,300"\r\n,\r\n',
+        "id;word;count\n1;绿茶;3\n2;红茶;4\n\n;Total;7",
+    ],
+)
+def test_a_totals_row_is_no_entry(write, text):
+    assert read_words(write(text)) == ["绿茶", "红茶"]
+
+
+@pytest.mark.parametrize(
+    "text", ["绿茶\n合计", "绿茶 3\n合计 3", "绿茶,n,3\n合计,v,3", "合计\t3\n绿茶\t3"]
+)
+def test_the_word_for_a_total_can_still_be_an_entry(write, text):
+    assert set(read_words(write(text))) == {"绿茶", "合计"}

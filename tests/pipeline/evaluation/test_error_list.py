@@ -79,7 +79,7 @@ def test_a_list_that_a_spreadsheet_saved_again(errors, delimiter, quoting, has_h
     above = [["要改的"], [], ["# fix", *header[1:]]] if has_header else []
     with errors.open("w", encoding="utf-16", newline="") as stream:
         csv.writer(stream, delimiter=delimiter, quoting=quoting).writerows(
-            [*above, [""] * 7, *rows]
+            [*above, [""] * 7, *rows, ["合计", "", "", "", "4", "0", ""]]
         )
     assert fixes_in(errors, "utf-16") == [row[0] for row in rows]
 

@@ -111,3 +111,13 @@ def test_saving_does_not_drop_a_dictionary_in_silence(tea, tmp_path):
     with pytest.raises(HancrfError, match="cannot hold a dictionary"):
         tea.with_dictionary(["茶叶"]).save(tmp_path / "m")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("text", ["\ufeff茶叶 3 n\r\n新茶 0\r\n", "茶叶 3 n"])
+def test_an_open_file_and_its_lines_are_read_as_the_file_is(tea, tmp_path, text):
+    path = tmp_path / "userdict.txt"
+    path.write_text(text, "utf-8")
+    with path.open(encoding="utf-8") as stream:
+        assert tea.with_dictionary(stream).segment("新茶叶片") == ["新", "茶叶", "片"]
+    lines = f"{text}\n".splitlines(keepends=True)
+    assert tea.with_dictionary(lines).segment("新茶叶片") == ["新", "茶叶", "片"]
