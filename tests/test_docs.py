@@ -1,4 +1,7 @@
-"""The examples in the docs run, a page at a time: `python` blocks as code, `pycon` as doctests."""
+"""The examples in the docs run, a page at a time: `python` blocks as code, `pycon` as doctests.
+
+Links lead somewhere, and each generated table has a script that writes it.
+"""
 
 import doctest
 import re
@@ -14,7 +17,6 @@ BLOCK = re.compile(r"^```(python|pycon)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 PAGES = [
     page.relative_to(CHECKOUT).as_posix()
     for page in sorted([*CHECKOUT.glob("README*.md"), *CHECKOUT.glob("docs/*.md")])
-    if page.name != "spark.md" and BLOCK.search(page.read_text("utf-8"))  # tests/spark has Spark
 ]
 
 CORPUS = """\
@@ -62,13 +64,47 @@ def run_examples(text, page):
             names = test.globs
 
 
-@pytest.mark.parametrize("page", PAGES)
+def read(path):
+    return (CHECKOUT / path).read_text("utf-8")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(read(page))])
 def test_examples(page, files, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(files, tmp_path / "page"))
-    run_examples((CHECKOUT / page).read_text("utf-8"), page)
+    run_examples(read(page), page)
 
 
 def test_a_wrong_example_fails():
     page = "```python\none = 1\n```\n\n```pycon\n>>> one + 1\n3\n```\n"
     with pytest.raises(AssertionError, match=r"Got:\s+2"):
         run_examples(page, "wrong.md")
+
+
+def prose(path):
+    return re.sub(r"(?ms)^```.*?^```$", "", read(path))
+
+
+def anchors(path):
+    headings = re.findall(r"(?m)^#+ (.+)", prose(path))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, "CONTRIBUTING.md", "CHANGELOG.md", "data/README.md"])
+def test_links(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^#)]*)#?([^)]*)\)", prose(page)):
+        target = (CHECKOUT / page).parent / name if name else CHECKOUT / page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+def test_scripts_and_pages_name_the_same_tables():
+    written = {"accuracy": {"teacher-msr", "teacher-cityu"}, "speed": set()}
+    for script in CHECKOUT.glob("benchmarks/*.py"):
+        code = read(script)
+        written["speed"] |= set(re.findall(r'(?:Table|write_block)\([^,]+, "([\w-]+)"', code))
+        written["accuracy"] |= set(re.findall(r'write_rows\([^,]+, "([\w-]+)"', code))
+        written["accuracy"] |= set(re.findall(r"def (\w+)\(\) -> Rows", code))  # by its own name
+    for page in PAGES:
+        for marker in ("start", "end"):
+            marked = re.findall(rf"<!-- (\S+):{marker} -->", read(page))
+            assert sorted(marked) == sorted(written.get(Path(page).stem, ())), page
