@@ -5,6 +5,7 @@ So every key that the new text does not have keeps the weights that it had.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +26,17 @@ from hancrf.training.rules import without_rules
 _SHARE_KEPT = 0.75
 
 
+class Base(NamedTuple):
+    """What is corrected. Those of its keys that have an importance are pruned with the rest."""
+
+    model_at: Callable[[float], Model]  # from the least importance to keep
+    importances: Reals
+
+    @classmethod
+    def whole(cls, model: Model) -> "Base":
+        return cls(lambda least_importance: model, np.empty(0, np.float32))
+
+
 def table_after(base: Model) -> CharTable | None:
     """The base's table, but HanLP's is widened so that both of its builds serve the result."""
     is_hanlps = base.char_table is not None and np.array_equal(base.char_table, hanlp_table())
@@ -34,29 +46,33 @@ def table_after(base: Model) -> CharTable | None:
 def continuing_from(base: Model, recipe: Recipe, text: Corpus, table: CharTable | None) -> Recipe:
     temperature = Provenance.of(base.metadata).temperature or 1.0
     as_trained = scaled(as_bmes(without_rules(base)).in_label_order(LABELS), temperature)
-    tokens = Tokens.of_characters(normalise(text.characters, table), text.starts)
-    return correcting(as_trained, recipe, tokens, sum_of)._replace(
+    return correcting(Base.whole(as_trained), recipe, tokens_of(text, table), sum_of)._replace(
         word_cost=0.0,  # or it would grow each time that a model is continued
         temperature=temperature,
     )
 
 
+def tokens_of(text: Corpus, table: CharTable | None) -> Tokens:
+    return Tokens.of_characters(normalise(text.characters, table), text.starts)
+
+
 def correcting(
-    base: Model, recipe: Recipe, tokens: Tokens, add: Callable[[Model, Model], Model]
+    base: Base, recipe: Recipe, tokens: Tokens, add: Callable[[Model, Model], Model]
 ) -> Recipe:
     """For any task. The base has the recipe's labels, and `tokens` are the recipe's text."""
-    data = recipe.data.with_prior(*Tagger(base).scores(tokens))
+    data = recipe.data.with_prior(*Tagger(base.model_at(recipe.least_importance)).scores(tokens))
     return recipe._replace(data=data, keys=_Corrected(base, recipe.keys, add))
 
 
 @dataclass(frozen=True)
 class _Corrected:
-    base: Model
+    base: Base
     correction: Keys
     add: Callable[[Model, Model], Model]
 
     def model(self, weights: Reals, least_importance: float) -> Model:
-        return self.add(self.base, self.correction.model(_SHARE_KEPT * weights, least_importance))
+        correction = self.correction.model(_SHARE_KEPT * weights, least_importance)
+        return self.add(self.base.model_at(least_importance), correction)
 
     def importance(self, weights: Reals) -> Reals:
-        return self.correction.importance(_SHARE_KEPT * weights)
+        return np.append(self.base.importances, self.correction.importance(_SHARE_KEPT * weights))

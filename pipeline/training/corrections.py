@@ -13,7 +13,7 @@ from hancrf.interop.hanlp.char_table import TABLE_SIZE, normalise
 from hancrf.segmenting.segmenter import Segmenter
 from hancrf.segmenting.strength import leads_of, strengths_of, unit_of
 from hancrf.training.familiarity import spreads_of
-from hancrf.training.fragment_weights import Demands, meeting
+from hancrf.training.fragment_weights import Demands, meeting, safe_bonuses
 
 Cut = tuple[str, ...]
 
@@ -102,8 +102,7 @@ def _entry_demands(
     """A slight bonus is worth its keys only where it mends the entry, the closest calls first."""
     tables = segmenter.cutter.tables
     bonuses, is_strong = strengths_of(tables, words)
-    # A long entry shares triples with other text, so each takes only its part of the bonus.
-    bonuses *= 2 / np.maximum(np.fromiter(map(len, words), np.int64, len(words)) - 1, 2)
+    bonuses = safe_bonuses(words, bonuses)
     for index in np.flatnonzero(is_strong).tolist():
         yield (words[index],), bonuses[index], _ENTRY_LEAD * unit, False
     leads = leads_of(tables, words)

@@ -43,7 +43,7 @@ class Learnt(NamedTuple):
 class Course:
     method: Preset
     setting: Setting
-    base: Model | None
+    base: Segmenter | None  # which compiles its tables once, however many steps read them
     corrections: Corrections
     dev: Corpus | None
     max_size: int | None
@@ -55,7 +55,7 @@ class Course:
 
     def from_base_alone(self) -> Learnt:
         assert self.base is not None
-        model = self.corrections.applied_to(self.base)
+        model = self.corrections.applied_to(self.base.model)
         if self.max_size is not None and (size := exported_size(model)) > self.max_size:
             raise HancrfError(
                 f"this model needs {size:,} bytes, and keys cannot be dropped without the corpus "
@@ -78,13 +78,11 @@ class Course:
             return self._self_taught(self._lesson(text), raw)
         # A model trained on its own cut, with no corpus to hold it steady, forgets. So the words
         # go straight into its keys, and any annotated text then has the last word.
-        before = Segmenter(self._finished_base())
+        before = self._finished_base()
         found = self._discover(before, raw, _CAUTION_WITH_NO_CORPUS)
-        # Each key of a long word also fires without the rest, so they share its bonus.
-        bonuses = found.bonuses * 2 / np.maximum(found.lengths - 1, 2)
-        informed = replace(self, base=with_bonuses(before.model, found.words(), bonuses))
+        informed = replace(self, base=Segmenter(with_bonuses(before, found.words(), found.bonuses)))
         learnt = informed.from_base_alone() if text is None else informed.from_corpus(text)
-        report_changes(Segmenter(self.base), Segmenter(learnt.model), raw, self.report)
+        report_changes(self.base, Segmenter(learnt.model), raw, self.report)
         return learnt
 
     def _self_taught(self, lesson: Lesson, raw: Corpus) -> Learnt:
@@ -118,7 +116,7 @@ class Course:
         recipe = self.method.recipe(lesson, self.setting)
         if self.base is None:
             return recipe
-        return continuing_from(self.base, recipe, lesson.text, self.setting.table)
+        return continuing_from(self.base.model, recipe, lesson.text, self.setting.table)
 
     def _run(self, recipe: Recipe) -> Learnt:
         dev_score = None if self.dev is None else partial(_f1, self.dev)
@@ -132,22 +130,24 @@ class Course:
         model = with_rules(model, self._unit) if self._takes_rules else model
         return self.corrections.applied_to(model)
 
-    def _finished_base(self) -> Model:
+    def _finished_base(self) -> Segmenter:
         """Five labels or more leave no room for the rules."""
         assert self.base is not None
-        model = replace(self.base, char_table=self.setting.table)
+        model = replace(self.base.model, char_table=self.setting.table)
         lacks_rules = (
             self._takes_rules and not has_rules(model) and len(model.labels) <= len(LABELS)
         )
-        return with_rules(model, self._unit) if lacks_rules else model
+        if lacks_rules:
+            return Segmenter(with_rules(model, self._unit))
+        return self.base if model.char_table is self.base.model.char_table else Segmenter(model)
 
     @cached_property
     def _unit(self) -> float:
-        return 1.0 if self.base is None else unit_of(Segmenter(self.base).cutter.tables)
+        return 1.0 if self.base is None else unit_of(self.base.cutter.tables)
 
     @cached_property
     def _takes_rules(self) -> bool:
-        if self.base is not None and has_rules(self.base):
+        if self.base is not None and has_rules(self.base.model):
             return True
         is_folded = isinstance(self.method, Folded)
         if is_folded and self.max_size is not None and self.max_size < LEAST_MAX_SIZE:

@@ -22,9 +22,10 @@ from hancrf.interop.bmes import label_in_word
 from hancrf.interop.hanlp.char_table import normalise
 from hancrf.interop.tasks import with_standard_labels
 from hancrf.segmenting import unicode_kinds as kind
-from hancrf.segmenting.compiled_model import SURROGATE, Tables, compile_tables
+from hancrf.segmenting.compiled_model import SURROGATE, Tables
 from hancrf.segmenting.decoder import Workspace, fill_lattice, workspace_for
 from hancrf.segmenting.joined_pairs import LEAST_PULL, pulls_of
+from hancrf.segmenting.segmenter import Segmenter
 
 _WINDOWS = ((-1, 0), (0, 1), (-2, -1, 0), (-1, 0, 1), (0, 1, 2))  # the rows of each template
 _CENTRED = _WINDOWS.index((-1, 0, 1))
@@ -49,11 +50,17 @@ class _Tokens(NamedTuple):
     bounds: Offsets
 
 
-def with_bonuses(model: Model, words: Sequence[str], bonuses: ArrayLike) -> Model:
-    """A model that cuts much as `Segmenter(model).with_bonuses(words, bonuses)`, in Java too."""
+def with_bonuses(segmenter: Segmenter, words: Sequence[str], bonuses: ArrayLike) -> Model:
+    """A model that cuts much as `segmenter.with_bonuses(words, bonuses)`, in Java too."""
     no_leads, anywhere = np.full(len(words), -np.inf), np.zeros(len(words), np.bool_)
-    demands = Demands([[word] for word in words], np.asarray(bonuses), no_leads, anywhere)
-    return meeting(demands, model, compile_tables(model))
+    demands = Demands([[word] for word in words], safe_bonuses(words, bonuses), no_leads, anywhere)
+    return meeting(demands, segmenter.model, segmenter.cutter.tables)
+
+
+def safe_bonuses(words: Sequence[str], bonuses: ArrayLike) -> Reals:
+    """Each triple of a long word also fires without the rest, so it takes only its part."""
+    lengths = np.fromiter(map(len, words), np.int64, len(words))
+    return np.asarray(bonuses, np.float64) * (2 / np.maximum(lengths - 1, 2))
 
 
 def meeting(demands: Demands, model: Model, tables: Tables) -> Model:

@@ -46,8 +46,9 @@ def train_segmenter(
     setting = Setting(table, corrections.as_evidence(), options.threads, options.seed)
     if options.given_threads:  # by default, the model must not depend on the machine's cores
         setting = setting._replace(pass_threads=options.given_threads)
+    plain = Segmenter(base) if base else None  # without any dictionary that `start` has
     course = Course(
-        method, setting, base, corrections, held_out, options.max_size, report, options.progress
+        method, setting, plain, corrections, held_out, options.max_size, report, options.progress
     )
     taught = None
     if request and text and raw_text:

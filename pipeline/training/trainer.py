@@ -1,16 +1,18 @@
 """`hancrf.train`: its options, and which trainer gets them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 from hancrf.corpora.reading import Report
 from hancrf.crf.optimisers.step import Step
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.threads import thread_count
+from hancrf.downloads.catalogue import NamedCorpus
 from hancrf.interop.files import PathLike
 from hancrf.interop.tasks import SEGMENTATION, task_named
 from hancrf.segmenting.segmenter import Segmenter
-from hancrf.tagging.taggers import EntityRecognizer, PosTagger, WordTagger
 from hancrf.training.inputs import (
     CorpusSource,
     FixSource,
@@ -19,8 +21,17 @@ from hancrf.training.inputs import (
 )
 from hancrf.training.options import Options
 from hancrf.training.segmenter_trainer import train_segmenter
-from hancrf.training.tagging.trainer import train_tagger
 from hancrf.training.teacher.asking import request_of
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from hancrf.corpora.tagged_corpus import TaggedCorpus
+    from hancrf.tagging.taggers import EntityRecognizer, PosTagger, WordTagger
+
+    TaggedSource = (
+        PathLike | Iterable[PathLike] | Iterable[Iterable[Any]] | TaggedCorpus | NamedCorpus
+    )
 
 
 class Interrupted(KeyboardInterrupt):
@@ -31,20 +42,54 @@ class Interrupted(KeyboardInterrupt):
         self.segmenter = self.tagger = trained
 
 
+class _Keywords(TypedDict, total=False):
+    """Those of `train` but `task`, for type checkers."""
+
+    entities: str | Iterable[str] | None
+    preset: str
+    template: PathLike | None
+    lexicon: LexiconSource | None
+    fix: FixSource | None
+    init: PathLike | Segmenter | WordTagger | None
+    raw: PathLike | Iterable[PathLike] | None
+    teacher: PathLike | None
+    teacher_minutes: float | None
+    teacher_layers: int | None
+    teacher_characters: int | None
+    dev: CorpusSource | TaggedSource | None
+    max_size: int | None
+    threads: int | None
+    seed: int
+    format: str | None
+    encoding: str
+    lexicon_encoding: str | None
+    report: Report | None
+    progress: Callable[[Step], None] | None
+
+
 @overload
 def train(
-    corpus: CorpusSource | None = None, *, task: Literal["cws"] = "cws", **options: Any
+    corpus: CorpusSource | None = None,
+    *,
+    task: Literal["cws"] = "cws",
+    **options: Unpack[_Keywords],
 ) -> Segmenter: ...
 @overload
-def train(corpus: Any, *, task: Literal["pos"], **options: Any) -> PosTagger: ...
+def train(
+    corpus: TaggedSource, *, task: Literal["pos"], **options: Unpack[_Keywords]
+) -> PosTagger: ...
 @overload
-def train(corpus: Any, *, task: Literal["ner"], **options: Any) -> EntityRecognizer: ...
+def train(
+    corpus: TaggedSource, *, task: Literal["ner"], **options: Unpack[_Keywords]
+) -> EntityRecognizer: ...
 @overload
-def train(corpus: Any, *, task: str, **options: Any) -> Segmenter | WordTagger: ...
+def train(
+    corpus: CorpusSource | TaggedSource | None, *, task: str, **options: Unpack[_Keywords]
+) -> Segmenter | WordTagger: ...
 
 
-def train(  # type: ignore[misc]
-    corpus: CorpusSource | None = None,
+def train(
+    corpus: CorpusSource | TaggedSource | None = None,
     *,
     task: str = "cws",
     entities: str | Iterable[str] | None = None,
@@ -52,13 +97,13 @@ def train(  # type: ignore[misc]
     template: PathLike | None = None,
     lexicon: LexiconSource | None = None,
     fix: FixSource | None = None,
-    init: PathLike | Segmenter | None = None,
+    init: PathLike | Segmenter | WordTagger | None = None,
     raw: PathLike | Iterable[PathLike] | None = None,
     teacher: PathLike | None = None,
     teacher_minutes: float | None = None,
     teacher_layers: int | None = None,
     teacher_characters: int | None = None,
-    dev: CorpusSource | None = None,
+    dev: CorpusSource | TaggedSource | None = None,
     max_size: int | None = None,
     threads: int | None = None,
     seed: int = 0,
@@ -96,6 +141,8 @@ def train(  # type: ignore[misc]
         corrections = corrections_of(lexicon, fix, list_encoding, encoding, options.report)
         trained, is_finished = train_segmenter(options, corrections, raw, request)
     else:
+        from hancrf.training.tagging.trainer import train_tagger  # a segmenter need not wait for it
+
         teacher_option = teacher or teacher_minutes or teacher_layers or teacher_characters
         for_segmenters = {"lexicon": lexicon, "fix": fix, "raw": raw, "teacher": teacher_option}
         for name, value in for_segmenters.items():

@@ -17,7 +17,7 @@ from hancrf.interop.provenance import TrainingData
 from hancrf.interop.tasks import ENTITIES, Task
 from hancrf.tagging.decoder import check_transitions
 from hancrf.tagging.taggers import EntityRecognizer, PosTagger, WordTagger, tagger_of
-from hancrf.training.adaptation import correcting
+from hancrf.training.adaptation import Base, correcting
 from hancrf.training.inputs import is_path, templates_of
 from hancrf.training.options import Options
 from hancrf.training.run import Run
@@ -47,7 +47,8 @@ def train_tagger(
     recipe = method.recipe(lesson, options.seed)
     if base is not None:
         tokens = lesson.normalised if isinstance(method, Folded) else lesson.written
-        recipe = correcting(with_labels(base, lesson.label_names), recipe, tokens, sum_of_taggers)
+        start = Base.whole(with_labels(base, lesson.label_names))
+        recipe = correcting(start, recipe, tokens, sum_of_taggers)
     run = Run(
         recipe, options.threads, max_size=options.max_size, report=report, progress=options.progress
     )

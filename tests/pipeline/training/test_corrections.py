@@ -108,7 +108,7 @@ def test_templates_are_added_only_for_what_needs_them(base):
 
 
 def test_bonuses_can_be_given(base):
-    cut = lambda bonus: Segmenter(with_bonuses(base.model, ["的问题"], [bonus])).segment("他的问题")  # noqa: E731
+    cut = lambda bonus: Segmenter(with_bonuses(base, ["的问题"], [bonus])).segment("他的问题")  # noqa: E731
     assert (cut(0.1), cut(40)) == (["他", "的", "问题"], ["他", "的问题"])
 
 

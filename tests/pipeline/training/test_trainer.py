@@ -1,3 +1,4 @@
+import inspect
 import os
 import re
 
@@ -7,7 +8,7 @@ import pytest
 import hancrf
 from hancrf.evaluation.scoring import score
 from hancrf.interop.models import exported_size
-from hancrf.training import presets
+from hancrf.training import presets, trainer
 from hancrf.training.presets import PRESETS
 
 TINY = [["商品", "和", "服务"], ["和服", "很", "美"]]
@@ -38,6 +39,12 @@ def test_the_presets_beat_classic(text, gold, preset, sentences):
     part = text.take(slice(sentences))
     classic = hancrf.train(part, preset="classic")
     assert f1(hancrf.train(part, preset=preset), gold) > f1(classic, gold) + 1
+
+
+def test_type_checkers_are_told_every_keyword():
+    parameters = inspect.signature(hancrf.train).parameters
+    told = {name: hint.__forward_arg__ for name, hint in trainer._Keywords.__annotations__.items()}
+    assert told == {name: each.annotation for name, each in list(parameters.items())[2:]}
 
 
 def test_the_seed_alone_decides_the_model(text):
