@@ -12,6 +12,8 @@ from hancrf.crf.support.arrays import Bytes, Ids, Reals
 from hancrf.crf.support.jit import kernel, subroutine
 from hancrf.crf.support.simd import Width, exp, filled, highest, load, store, total, where_greater
 
+_LABEL_BITS = 8
+
 
 @subroutine
 def best_prefixes(scores: Reals, edges: Reals, best: Reals, back: Bytes, width: Width) -> None:
@@ -138,29 +140,39 @@ def best_paths(scores: Reals, edges: Reals, sources: Ids, paths: Bytes, totals: 
     length, count = scores.shape
     wanted = len(paths)
     stride = 1 if len(edges) > 1 else 0
-    lists = np.empty((2, count, wanted))
-    taken = np.empty(count, np.int64)
+    lists = np.empty((2, count, wanted + 1))
+    steps, heads, taken = np.empty(count), np.empty(count), np.empty(count, np.int32)
     for j in range(count):
-        for rank in range(wanted):
-            lists[0, j, rank] = -np.inf if rank else scores[0, j]
+        for rank in range(wanted + 1):
+            lists[0, j, rank] = lists[1, j, rank] = -np.inf if rank else scores[0, j]
     for t in range(1, length + 1):
         ends = t == length  # one more cell, after the last position, merges the whole paths
+        before, merged = lists[(t - 1) & 1], lists[t & 1]
         for j in range(1 if ends else count):
             for i in range(count):
-                taken[i] = 0
-            for rank in range(wanted):
-                top, source = -np.inf, 0
-                for i in range(count):
-                    step = 0.0 if ends else scores[t, j] + edges[t * stride, i, j]
-                    candidate = lists[(t - 1) % 2, i, taken[i]] + step
-                    if candidate > top:
-                        top, source = candidate, i
-                lists[t % 2, j, rank] = top
-                sources[t - 1, j, rank] = taken[source] * count + source
-                taken[source] += 1
+                steps[i] = 0.0 if ends else scores[t, j] + edges[t * stride, i, j]
+            _merge(before, steps, heads, taken, merged[j, :wanted], sources[t - 1, j])
     for index in range(wanted):
-        totals[index] = lists[length % 2, 0, index]
+        totals[index] = lists[length & 1, 0, index]
         rank, label = index, 0
         for t in range(length - 1, -1, -1):
-            rank, label = sources[t, label, rank] // count, sources[t, label, rank] % count
+            source = sources[t, label, rank]
+            rank, label = source >> _LABEL_BITS, source & (1 << _LABEL_BITS) - 1
             paths[index, t] = label
+
+
+@subroutine
+def _merge(
+    lists: Reals, steps: Reals, heads: Reals, taken: Ids, merged: Reals, sources: Ids
+) -> None:
+    """The highest of lists[i, rank] + steps[i], and where each is from. The lower i wins a tie."""
+    for i in range(len(steps)):
+        heads[i], taken[i] = lists[i, 0] + steps[i], 0
+    for rank in range(len(merged)):
+        top, source = heads[0], np.uint64(0)
+        for i in range(1, len(steps)):  # with no branch, since the winner cannot be predicted
+            source = max(source, np.uint64(i * (heads[i] > top)))
+            top = max(top, heads[i])
+        merged[rank], sources[rank] = top, taken[source] << _LABEL_BITS | np.int64(source)
+        taken[source] += 1
+        heads[source] = lists[source, taken[source]] + steps[source]
