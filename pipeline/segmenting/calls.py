@@ -22,7 +22,8 @@ from hancrf.segmenting.cpython import Held, Object
 from hancrf.segmenting.cutter import Cutter, check_length
 from hancrf.segmenting.decoder import Workspace, cut, fill_lattice, spans_of, workspace_for
 from hancrf.segmenting.dictionary import Dictionary
-from hancrf.segmenting.words import HAS_GIL, RECENT_WORDS, RECENT_WORDS_GUARD, word_list
+from hancrf.segmenting.index import MOST_IN_A_WORD, checked_shortest, index_word
+from hancrf.segmenting.words import HAS_GIL, RECENT_WORDS, RECENT_WORDS_GUARD, word_at, word_list
 
 SHORT_TEXT = 4096 if HAS_GIL else 0  # shorter ones share a desk
 
@@ -69,6 +70,11 @@ class Calls:
             return [([], 1.0)]
         return [(words, math.exp(min(each, 0.0))) for words, each in zip(cuts, shares, strict=True)]
 
+    def index(self, text: str, shortest: int, exact: bool) -> list[tuple[str, int, int]]:
+        desk, room = self._desk_for(text), np.empty((MOST_IN_A_WORD, 2), np.int32)
+        with RECENT_WORDS_GUARD:
+            return self._index(desk, text, exact, checked_shortest(shortest), room)
+
     def _desk_for(self, text: str) -> Held:
         return self._shared if len(text) < SHORT_TEXT else self._new_desk(len(text))
 
@@ -86,6 +92,10 @@ class Calls:
     def _best_cuts(self) -> Callable[..., list[list[str]]]:
         arrays: Any = np.empty((0, 0, 0), np.int32), np.empty((0, 0), np.uint8), np.empty(0)
         return cpython.entry_point(_best_cuts, self._shared, "", False, *arrays)
+
+    @cached_property
+    def _index(self) -> Callable[..., list[tuple[str, int, int]]]:
+        return cpython.entry_point(_index, self._shared, "", False, 0, np.empty((0, 2), np.int32))
 
 
 @subroutine
@@ -129,3 +139,21 @@ def _best_cuts(
         words = spans_of(paths[rank, :count], tables.label_of, work, spans)
         cpython.set_item(cuts, rank, word_list(recent, text, points, spans[:words]))
     return cuts
+
+
+@object_kernel
+def _index(held: Held, text: Object, exact: bool, shortest: int, found: Ids) -> Object:
+    tables, dictionary, work, _, points, spans, recent = cpython.value_of(held)
+    points, terms = points[: _read(text, points)], cpython.new_list(0)
+    for word in range(cut(tables, dictionary, points, exact, work, spans) if terms else 0):
+        offset, own = spans[word, 0], points[spans[word, 0] : spans[word, 1]]
+        for each in range(index_word(tables, dictionary, own, shortest, work, found)):
+            start, stop = offset + found[each, 0], offset + found[each, 1]
+            term = cpython.new_tuple(3)
+            if term:
+                cpython.set_member(term, 0, word_at(recent, text, points, start, stop))
+                cpython.set_member(term, 1, cpython.new_int(start))
+                cpython.set_member(term, 2, cpython.new_int(stop))
+                cpython.append(terms, term)
+                cpython.drop_reference(term)
+    return terms

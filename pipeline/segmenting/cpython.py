@@ -36,6 +36,10 @@ def _function(name: str, result: Any, *arguments: Any) -> Any:
 _SIZE = _ADDRESS = types.intp
 _new_list = _function("PyList_New", _OBJECT, _SIZE)
 set_item = _function("PyList_SetItem", types.intc, _OBJECT, _SIZE, _ADDRESS)
+append = _function("PyList_Append", types.intc, _OBJECT, _ADDRESS)
+_new_tuple = _function("PyTuple_New", _OBJECT, _SIZE)
+set_member = _function("PyTuple_SetItem", types.intc, _OBJECT, _SIZE, _ADDRESS)
+new_int = _function("PyLong_FromSsize_t", _ADDRESS, _SIZE)
 substring = _function("PyUnicode_Substring", _ADDRESS, _OBJECT, _SIZE, _SIZE)
 length_of = _function("PyUnicode_GetLength", _SIZE, _OBJECT)
 copy_code_points = _function("PyUnicode_AsUCS4", _SIZE, _OBJECT, types.uintp, _SIZE, types.intc)
@@ -47,9 +51,19 @@ _go_on_collecting = _function("PyGC_Enable", types.intc)
 
 @subroutine
 def new_list(size: int) -> Object:
+    return _new_sequence(size, False)
+
+
+@subroutine
+def new_tuple(size: int) -> Object:
+    return _new_sequence(size, True)
+
+
+@subroutine
+def _new_sequence(size: int, is_tuple: bool) -> Object:
     """With the garbage collector off, since it can run any code, even the calling kernel."""
     was_collecting = _stop_collecting()
-    made = _new_list(size)
+    made = _new_tuple(size) if is_tuple else _new_list(size)
     if was_collecting:
         _go_on_collecting()
     return made

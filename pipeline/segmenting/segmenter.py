@@ -30,7 +30,6 @@ from hancrf.segmenting.dictionary import (
     compile_dictionary,
 )
 from hancrf.segmenting.entries import read_entries
-from hancrf.segmenting.index import with_inner_words
 from hancrf.segmenting.strength import strengths_of
 from hancrf.segmenting.texts import NotText, check_collection, check_text, missing_places
 
@@ -71,9 +70,7 @@ class Segmenter:
     ) -> list[tuple[str, int, int]]:
         """For a search engine: (word, start, end) for each word, and the shorter ones inside it."""
         check_text(text)
-        _, cuts = self.cutter.cut_texts([text], exact)
-        spans = with_inner_words(self.cutter, cuts, shortest).spans.tolist()
-        return [(text[start:end], start, end) for start, end in spans]
+        return self._calls.index(text, shortest, exact)
 
     @overload
     def segment_batch(
