@@ -1,4 +1,4 @@
-"""Times segmenting beside HanLP, CRF++, python-crfsuite, rjieba and jieba, and start-up.
+"""Times segmenting beside HanLP, CRF++, python-crfsuite, rjieba and jieba.
 
 It writes its tables into docs/speed.md, and the chart beside that page.
 """
@@ -16,17 +16,19 @@ import rjieba
 from inputs import dictionary_words, queries_of, unseen_lines, write_lines, write_shuffled
 from matplotlib.figure import Figure
 from page import Table, parser_of, times, write_block
-from timing import Cost, best_seconds, hancrf_command, process_cost
+from timing import best_seconds, hancrf_command, in_turns, process_cost
 
 import hancrf
 from hancrf.corpora.reading import read_corpus
 from hancrf.downloads.catalogue import NamedCorpus, prepare
+from hancrf.hanlp import CRFLexicalAnalyzer
+from hancrf.interop import ready
 from hancrf.interop.java.install import find_hanlp
 from hancrf.interop.models import read_model
 
 PRESETS = ("classic", "standard", "accurate")
-QUERY_LENGTH, ROUNDS = 8, 7
-DICTIONARY_WORDS, MANY_WORDS = 100_000, 1_000_000
+QUERY_LENGTH, ROUNDS = 8, 11
+DICTIONARY_WORDS = 100_000
 LINES, QUERIES, BATCH = "line by line", f"{QUERY_LENGTH}-character queries", "`segment_batch`"
 STANDARD, RJIEBA = "hancrf `standard`", f"rjieba {version('rjieba')}"
 
@@ -54,13 +56,12 @@ class Rate(NamedTuple):
     megabytes: float | None = None
 
 
-def cut_each(cut: peers.Cut, texts: list[str]) -> None:
+def cut_each(cut: Callable[[str], object], texts: list[str]) -> None:
     for text in texts:
         cut(text)
 
 
 def python_rates(setups: list[Setup], lines: list[str], folder: Path) -> list[Rate]:
-    """The systems take turns, so that they meet the same noise and none keeps the CPU's cache."""
     texts = {LINES: lines, QUERIES: queries_of(lines, QUERY_LENGTH), BATCH: lines}
     segmenters = {setup.name: setup.load() for setup in setups}
     cuts = {name: each.segment for name, each in segmenters.items()} | {RJIEBA: rjieba.cut}
@@ -70,17 +71,30 @@ def python_rates(setups: list[Setup], lines: list[str], folder: Path) -> list[Ra
         for name, cut in cuts.items()
     }
     works |= {(name, BATCH): each.segment_batch for name, each in segmenters.items()}
-    rounds = [
-        [best_seconds(partial(work, texts[use]), runs=1) for (_, use), work in works.items()]
-        for _ in range(ROUNDS)
-    ]
-    seconds = dict(zip(works, map(min, *rounds), strict=True))
+    seconds = in_turns({key: partial(work, texts[key[1]]) for key, work in works.items()}, ROUNDS)
     jieba = partial(cut_each, peers.jieba_cut(folder))
     for use in (LINES, QUERIES):
         seconds[f"jieba {version('jieba')}", use] = best_seconds(partial(jieba, texts[use]), runs=2)
     return [
         Rate(name, use, sum(map(len, texts[use])) / best) for (name, use), best in seconds.items()
     ]
+
+
+def time_other_calls(page: Path, caption: str, model: Path, lines: list[str]) -> None:
+    segmenter = hancrf.load(model)
+    calls: dict[str, Callable[[str], object]] = {
+        "`spans`": segmenter.spans,
+        "`index`": segmenter.index,
+        "`confidences`": segmenter.confidences,
+        "`nbest` of 5": partial(segmenter.nbest, n=5),
+        "`CRFLexicalAnalyzer.seg`": CRFLexicalAnalyzer(model).seg,
+        "rjieba's `tokenize`": rjieba.tokenize,
+        "rjieba's `tokenize`, search mode": partial(rjieba.tokenize, mode="search"),
+    }
+    works = {name: partial(cut_each, call, lines) for name, call in calls.items()}
+    table = Table(page, "calls", caption, "Call, line by line", "M chars/s")
+    for name, seconds in in_turns(works, ROUNDS).items():
+        table.add(name, f"{sum(map(len, lines)) / seconds / 1e6:.2f}")
 
 
 def crf_rates(corpus: NamedCorpus, lines: list[str], folder: Path) -> list[Rate]:
@@ -112,7 +126,7 @@ def file_rates(setups: list[Setup], lines: list[str], size: float, folder: Path)
         for setup in chosen:
             output.unlink(missing_ok=True)
             process_cost(setup.command(folder / "line", output))  # fills Numba's cache
-            cost = process_cost(setup.command(source, output))
+            cost = process_cost(setup.command(source, output), runs=3)
             use = f"`hancrf segment`, {megabytes:g} MB file"
             rates.append(Rate(setup.name, use, characters / cost.seconds, cost.megabytes))
     return rates
@@ -153,31 +167,6 @@ def draw_chart(page: Path, title: str, rates: list[Rate]) -> None:
     write_block(page, "chart", f"![Characters a second, by segmenter]({page.stem}.png)")
 
 
-def time_start_up(page: Path, corpus: NamedCorpus, folder: Path) -> None:
-    """The first run of `hancrf train` also makes the `standard` model that the rest uses."""
-    table = Table(page, "start-up", f"Model: {corpus.title}.", "Whole process", "s", "Peak MB")
-
-    def add(name: str, cost: Cost) -> None:
-        table.add(name, f"{cost.seconds:.2f}", f"{cost.megabytes:.0f}")
-
-    model, line, output = folder / "standard", folder / "line", folder / "out"
-    segment = Setup(STANDARD, model).command(line, output)
-    train = hancrf_command("train", corpus.train, "-o", model)
-    for name, command in (("train", train), ("segment", segment)):
-        empty = {"NUMBA_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
-        add(f"`hancrf {name}`, first run ever", process_cost(command, settings=empty))
-    add("`hancrf --help`", process_cost(hancrf_command("--help"), runs=3))
-    add("`hancrf segment`, one line", process_cost(segment, runs=3))
-    script = "import hancrf, sys; hancrf.load(sys.argv[1]).segment('商品和服务')"
-    in_python = [sys.executable, "-c", script, str(model)]
-    add("Python: import, `load`, one `segment`", process_cost(in_python, runs=3))
-    many = Setup(STANDARD, model, write_lines(folder / "many", dictionary_words(MANY_WORDS)))
-    name = f"`hancrf segment`, one line, with {MANY_WORDS:,} dictionary entries"
-    add(name, process_cost(many.command(line, output), runs=2))
-    loading = best_seconds(partial(hancrf.load(model).with_dictionary, many.dictionary), runs=2)
-    table.add("of which `with_dictionary`, timed in Python", f"{loading:.2f}", "")
-
-
 def main(folder: Path) -> None:
     parser = parser_of(__doc__)
     parser.add_argument("--megabytes", type=float, default=200, help="the size of the large file")
@@ -186,14 +175,14 @@ def main(folder: Path) -> None:
     page, corpus = options.page, prepare(options.corpus)
     lines, sources = unseen_lines(corpus)
     write_lines(folder / "line", lines[:1])
-    time_start_up(page, corpus, folder)
-    for preset in ("classic", "accurate"):
+    for preset in PRESETS:
         train = hancrf_command("train", corpus.train, "-o", folder / preset, "--preset", preset)
         process_cost(train)
     words = write_lines(folder / "words", dictionary_words(DICTIONARY_WORDS))
     setups = [
         Setup(STANDARD, folder / "standard"),
         Setup("hancrf `accurate`", folder / "accurate"),
+        Setup("hancrf, the ready model", ready.FILE),
         Setup(f"{STANDARD} + {DICTIONARY_WORDS:,} words", folder / "standard", words),
     ]
     caption = (
@@ -204,6 +193,7 @@ def main(folder: Path) -> None:
     rates = [*python_rates(setups, lines, folder), hanlp, *crf_rates(corpus, lines, folder)]
     rates += file_rates(setups, lines, options.megabytes, folder)
     write_rates(page, caption, rates, hanlp)
+    time_other_calls(page, f"Model: {corpus.title}; the same text.", folder / "standard", lines)
     draw_chart(page, f"Models: {corpus.title}", rates)
 
 

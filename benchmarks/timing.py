@@ -5,7 +5,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+Key = TypeVar("Key")
 
 # A child's peak memory starts at its parent's, so a small process stands between them.
 _LAUNCHER = """\
@@ -33,6 +35,12 @@ def best_seconds(work: Callable[[], object], runs: int = 3) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def in_turns(works: Mapping[Key, Callable[[], object]], rounds: int) -> dict[Key, float]:
+    """Each one's best seconds. In turns, all meet one noise and none keeps the CPU's cache."""
+    times = [[best_seconds(work, runs=1) for work in works.values()] for _ in range(rounds)]
+    return dict(zip(works, map(min, *times), strict=True))
 
 
 def hancrf_command(*arguments: object) -> list[str]:
