@@ -1,16 +1,15 @@
-"""Writes the ready model's scores into docs/accuracy.md, and its speed into docs/speed.md.
+"""Writes the ready model's scores into docs/accuracy.md.
 
 Usage: python benchmarks/ready.py DATA, where DATA is ../shared/data
 """
 
 import sys
 import tempfile
-import time
 import zipfile
 from pathlib import Path
 
 import rjieba
-from page import ACCURACY, PAGE, Rows, Table, times, write_rows
+from page import ACCURACY, Rows, write_rows
 
 import hancrf
 from hancrf.corpora.corpus import Corpus
@@ -29,7 +28,6 @@ OTHERS = {
     "novel": "domains/novel/gold.txt",
     "People's Daily": "entities/gold.txt.gz",
 }
-ROUNDS = 15
 
 
 def scores(golds: dict[str, Corpus]) -> Rows:
@@ -45,28 +43,6 @@ def scores(golds: dict[str, Corpus]) -> Rows:
         yield [name, *(score(gold, cut).printed()["F1"] for cut in cuts)]
 
 
-def time_cutting(texts: list[str], corpus: Path) -> None:
-    """They take turns, so that the machine's noise falls on all alike."""
-    cutters = {
-        "`ready`": hancrf.load().segment,
-        "`accurate`, pku": hancrf.train(corpus, preset="accurate").segment,
-        "rjieba": rjieba.cut,
-    }
-    seconds = dict.fromkeys(cutters, float("inf"))
-    for _ in range(ROUNDS):
-        for name, cut in cutters.items():
-            start = time.process_time()
-            for text in texts:
-                cut(text)
-            seconds[name] = min(seconds[name], time.process_time() - start)
-    characters, own = sum(map(len, texts)), seconds.pop("`ready`")
-    caption = f"Text: {characters:,} characters, from the four SIGHAN 2005 golds."
-    against = (f"Against {name}" for name in seconds)
-    table = Table(PAGE, "ready", caption, "Line by line", "M chars/s", *against)
-    ratios = (times(taken / own) for taken in seconds.values())
-    table.add("`ready`", f"{characters / own / 1e6:.2f}", *ratios)
-
-
 def main(data: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         with zipfile.ZipFile(data / "icwb2-data-standin.zip") as archive:
@@ -75,8 +51,6 @@ def main(data: Path) -> None:
         golds = {name: read_corpus(bakeoff / "gold" / file) for name, file in BAKEOFF.items()}
         golds |= {name: read_corpus(data / file) for name, file in OTHERS.items()}
         write_rows(ACCURACY, "ready", scores(golds))
-        texts = [text for name in BAKEOFF for text in golds[name].texts()]
-        time_cutting(texts, bakeoff / "training" / "pku_training.utf8")
 
 
 if __name__ == "__main__":

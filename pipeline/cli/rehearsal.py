@@ -129,9 +129,9 @@ def _use(model: Model, run: Run, folder: Path) -> None:
     for options in ("", "-v2", "-n2"):
         run(f"crf_test -m @model {options} @row")
     if is_segmenter(model):
-        run("segment -m @model @raw")
-        run("segment -m @model --format jsonl --confidence @raw")
-        run("segment -m @model --format jsonl --confidence --dict @words @raw")
+        for words in ("", "--dict @words"):
+            run(f"segment -m @model {words} --index @raw")
+            run(f"segment -m @model {words} --format jsonl --confidence @raw")
         run("explain -m @model 乌龙茶")
         run("discover -m @model @raw")
         _segment(Segmenter(model))
