@@ -156,6 +156,17 @@ def test_code_for_other_settings_is_kept_apart(install, setting):
     assert len(list(install.cache.rglob("*.kernel"))) == 2
 
 
+def test_a_subroutine_checks_its_indices_when_asked_even_from_the_cache(install):
+    install.edit("middle", "x * inner.FACTOR", "x[2]")
+    check = (
+        "import numpy, pytest\n"
+        "pytest.raises(IndexError, answer, Pair(numpy.ones(2, int), 0))\n"
+        "Pair = lambda first, second, Pair=Pair: Pair(numpy.full(3, first), second)"
+    )
+    assert install.run(check, NUMBA_BOUNDSCHECK="1") == (21, COMPILED)
+    assert install.run(check, NUMBA_BOUNDSCHECK="1") == (21, REUSED)
+
+
 def test_the_oldest_kernels_go_when_the_folder_is_full(install):
     (live,) = install.cache.rglob("*.kernel")
     stale, other = live.with_name("stale.kernel"), live.with_name("module.pyc")
