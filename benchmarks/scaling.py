@@ -1,6 +1,7 @@
 """Shows how time and memory grow with ten times the corpus, and with a line ten times as long.
 
-It writes its table into docs/speed.md.
+It also trains on a large real text, as cut by the first model, and writes its tables into
+docs/speed.md.
 """
 
 import sys
@@ -19,6 +20,7 @@ from hancrf.corpora.reading import read_corpus
 from hancrf.downloads.catalogue import prepare
 
 FACTOR, KEPT_CHARACTERS = 10, 500
+NEWS = Path(__file__).resolve().parents[2] / "shared" / "data" / "raw" / "news.txt.gz"
 
 
 def write_variants(path: Path, corpus: Corpus, copies: int) -> Path:
@@ -34,9 +36,21 @@ def write_variants(path: Path, corpus: Corpus, copies: int) -> Path:
     return path
 
 
+def time_real_text(page: Path, raw: Path, model: Path, title: str, folder: Path) -> None:
+    cut = folder / "cut"
+    process_cost(hancrf_command("segment", "-m", model, raw, "-o", cut))
+    cost = process_cost(hancrf_command("train", cut, "-o", folder / "out"))
+    characters = len(read_corpus(cut).characters)
+    caption = f"Preset `standard`; `{raw.name}`, as cut by a model of this corpus: {title}."
+    table = Table(page, "large-corpus", caption, "Characters", "s", "Peak MB", "Bytes a character")
+    each = cost.megabytes * 1e6 / characters
+    table.add(f"{characters:,}", f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}", f"{each:.0f}")
+
+
 def main(folder: Path) -> None:
     parser = parser_of(__doc__)
     parser.add_argument("--megabytes", type=float, default=100, help="the size of the long line")
+    parser.add_argument("--raw", type=Path, default=NEWS, help="a large unsegmented text")
     options = parser.parse_args()
     corpus = prepare(options.corpus)
     text, (lines, _) = read_corpus(corpus.train), unseen_lines(corpus)
@@ -69,6 +83,10 @@ def main(folder: Path) -> None:
     for megabytes in (options.megabytes / FACTOR, options.megabytes):
         write_shuffled(line, lines, megabytes, line_end="")
         add("segment", f"one line of {megabytes:g} MB", process_cost(segment))
+    if options.raw.exists():
+        time_real_text(options.page, options.raw, model, corpus.title, folder)
+    else:
+        print(f"\nThere is no {options.raw}, so no real text was trained on; give one as --raw.")
 
 
 if __name__ == "__main__":
