@@ -46,10 +46,6 @@ def usual_labels(words: Profiles) -> Sequence[Ids]:
     return (words.usual_labels,)
 
 
-def main_label(words: Profiles) -> Sequence[Ids]:
-    return (words.labels[:, 0],)
-
-
 def last_character(words: Profiles) -> Sequence[Ids]:
     return (words.last_character,)
 

@@ -15,7 +15,7 @@ from hancrf.interop.models import exported_size
 from hancrf.interop.tasks import PARTS_OF_SPEECH
 from hancrf.training.tagging.labels import tag_labels
 from hancrf.training.tagging.lesson import TaggingLesson
-from hancrf.training.tagging.traits import Trait, main_label, trait_values
+from hancrf.training.tagging.traits import Trait, trait_values
 from hancrf.training.tagging.word_keys import WordKeys
 
 
@@ -43,6 +43,10 @@ def test_a_model_fits_its_size_and_keeps_what_matters(news, recognizer):
     small = hancrf.train(news[0], task="ner", max_size=500_000)
     assert 450_000 < exported_size(small.model) <= 500_000 < exported_size(recognizer.model)
     assert score_tagger(small, news[1]).headline > 70
+
+
+def main_label(words):
+    return (words.labels[:, 0],)
 
 
 def test_a_word_is_known_only_from_other_blocks():
