@@ -98,25 +98,35 @@ def find_all(
 
 def number_pairs(parents: Ids, symbols: Ids) -> tuple[PerfectHash, Ids]:
     """A table of these pairs, which may repeat but are all above 0, and the id of each."""
-    hashes = on_arrays(_hash)(parents, symbols)
-    distinct = np.sort(hashes)  # and so bucket by bucket
-    distinct = distinct[distinct != np.append(np.uint64(0), distinct[:-1])]
-    count = int(len(distinct) / _PAIRS_A_BUCKET) + 1
+    hashes = _distinct_hashes(parents, symbols)
+    count, ids = int(len(hashes) / _PAIRS_A_BUCKET) + 1, np.empty(len(parents), np.int32)
     while True:
+        sizes = np.bincount(on_arrays(_bucket)(hashes, count).view(np.int64), minlength=count)
+        largest_first = np.argsort(-sizes.astype(np.int16), kind="stable")
         table = PerfectHash(
             np.zeros(count, np.uint16), np.zeros(count * _SLOTS_A_BUCKET, np.uint64)
         )
-        sizes = np.bincount(on_arrays(_bucket)(distinct, count).view(np.int64), minlength=count)
-        largest_first = np.argsort(-sizes.astype(np.int16), kind="stable")
-        ids = np.empty(len(hashes), np.int32)
-        if _fill(table, distinct, offsets_of(sizes), largest_first, hashes, ids):
+        if _fill(table, hashes, offsets_of(sizes), largest_first, parents, symbols, ids):
             return table, ids
         count += count // 8 + 1
 
 
+def _distinct_hashes(parents: Ids, symbols: Ids) -> Hashes:
+    """In order, and so bucket by bucket."""
+    hashes: Hashes = on_arrays(_hash)(parents, symbols)
+    hashes.sort()
+    return hashes[np.append(hashes[:1] > 0, hashes[1:] != hashes[:-1])]
+
+
 @kernel
 def _fill(
-    table: PerfectHash, distinct: Hashes, bounds: Offsets, order: Offsets, asked: Hashes, ids: Ids
+    table: PerfectHash,
+    distinct: Hashes,
+    bounds: Offsets,
+    order: Offsets,
+    parents: Ids,
+    symbols: Ids,
+    ids: Ids,
 ) -> bool:
     """False in the rare case that some bucket has no pilot."""
     pilots, hashes = table
@@ -136,6 +146,6 @@ def _fill(
             if pilot == _PILOTS:
                 return False
         pilots[bucket] = pilot
-    for at in range(len(asked)):
-        ids[at] = _slot_of(table, asked[at]) + 1
+    for at in range(len(ids)):
+        ids[at] = _slot_of(table, _hash(parents[at], symbols[at])) + 1
     return True

@@ -74,13 +74,13 @@ def workspace_for(tables: Tables, length: int) -> Workspace:
 
 
 @subroutine
-def _read_like_java(tables: Tables, points: Ids, work: Workspace) -> int:
+def _read_like_java(entries: Ids, points: Ids, work: Workspace) -> int:
     """Every UTF-16 unit is a token, spaces too."""
     count = 0
     for at in range(len(points)):
         is_pair = points[at] > 0xFFFF
         is_surrogate = is_pair or 0xD800 <= points[at] <= 0xDFFF
-        symbol = tables.symbols[SURROGATE if is_surrogate else points[at]] >> KIND_BITS
+        symbol = entries[SURROGATE if is_surrogate else points[at]] >> KIND_BITS
         for unit in range(1 + is_pair):
             work.ids[0, MAX_REACH + count], work.origins[count] = symbol, at
             work.rules[count], work.kinds[count] = JOIN if unit else FREE, PLAIN
@@ -89,7 +89,7 @@ def _read_like_java(tables: Tables, points: Ids, work: Workspace) -> int:
 
 
 @subroutine
-def _read_with_safeguards(tables: Tables, points: Ids, work: Workspace) -> int:
+def _read_with_safeguards(entries: Ids, points: Ids, work: Workspace) -> int:
     """Every character is a token, with a rule for the gap before it.
 
     A space is scored as in Java, so that its neighbours are too; `cut` then drops it.
@@ -97,11 +97,11 @@ def _read_with_safeguards(tables: Tables, points: Ids, work: Workspace) -> int:
     kinds, rules, symbols = work.kinds[: len(points)], work.rules, work.ids[0, MAX_REACH:]
     seen, before = 0, np.uint8(PLAIN)
     for at in range(len(points)):
-        entry = tables.symbols[np.uint32(points[at])]
+        entry = entries[np.uint32(points[at])]
         here = np.uint8(entry)
         symbols[at], kinds[at], work.origins[at] = entry >> KIND_BITS, here, at
         rules[at] = RULE_BETWEEN[before, here]
-        seen, before = seen | 1 << int(here), here
+        seen, before = seen | 1 << np.int64(here), here
     if seen != 1 << PLAIN:
         refine_rules(points, kinds, seen, rules)
     return len(points)
@@ -183,9 +183,9 @@ def _fill_lattice(
     """
     only_words |= dictionary is not None
     if exact:
-        count = _read_like_java(tables, points, work)
+        count = _read_like_java(tables.symbols, points, work)
     else:
-        count = _read_with_safeguards(tables, points, work)
+        count = _read_with_safeguards(tables.symbols, points, work)
     if not count:
         return 0
     scores, edges, label_of = work.scores[:count], work.edges[:count], tables.label_of
@@ -199,7 +199,7 @@ def _fill_lattice(
         rule_ids[t] = rule if dictionary is None else rule * (rule != BORDER)
     rule_ids[count - 1] += AT_END * only_words
     _add_weights(tables.states, work.ids, tables.weights, scores, 1, tables.width)
-    transitions = tables.transitions[int(only_words)]
+    transitions = tables.transitions[np.int64(only_words)]
     _add_weights(transitions, work.ids, tables.weights, edges, len(tables.width), tables.width)
     if dictionary is not None:
         lattice = work.rules, scores, edges, label_of, work.back, work.path, tables.width

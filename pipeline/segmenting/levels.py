@@ -38,8 +38,8 @@ class Levels:
         """Take the ids of the templates that start with this shape one symbol further."""
         readers = [each for each in self._grams if each.shape[: len(shape)] == shape]
         parents = np.concatenate([self.ids[each] for each in readers])
-        symbols = np.concatenate([self._grams[each][:, len(shape) - 1] for each in readers])
-        table, ids = number_pairs(parents, self.symbol_ids.take(symbols))
+        last = [self._grams[each][:, len(shape) - 1] for each in readers]
+        table, ids = number_pairs(parents, self.symbol_ids[np.concatenate(last)])
         for each in readers:
             self.ids[each], ids = np.split(ids, [len(self._grams[each])])
         self.id_counts.append(len(table.hashes) + 1)

@@ -156,10 +156,14 @@ def _may_be_in_word(sign: int) -> bool:
 @subroutine
 def _spare_dots_in_names(kinds: Bytes, rules: Bytes) -> None:
     """As in 乔治·布什, which corpora make one word."""
-    names = (kind.PLAIN, kind.LETTER)
     for at in range(1, len(kinds) - 1):
-        if kinds[at] == kind.MIDDLE_DOT and kinds[at - 1] in names and kinds[at + 1] in names:
+        if kinds[at] == kind.MIDDLE_DOT and _spells(kinds[at - 1]) and _spells(kinds[at + 1]):
             rules[at] = rules[at + 1] = FREE
+
+
+@subroutine
+def _spells(which: int) -> bool:
+    return (which == kind.PLAIN) | (which == kind.LETTER)
 
 
 @subroutine
