@@ -4,3 +4,4 @@ from pathlib import Path
 
 NAME = "ready"
 FILE = Path(__file__).with_name("ready.hancrf")
+CORPUS_CHECKSUM = "ef69f3f24b27"  # of what it was trained on, as `hancrf inspect ready` shows

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from hancrf.cli.options import CharTableName, Encoding, ModelOrReady, Threads
+from hancrf.cli.options import CharTableName, Encoding, InputFiles, ModelOrReady, Threads
 from hancrf.crf.support.errors import HancrfError
 from hancrf.interop import ready
 
@@ -25,9 +25,7 @@ class Format(str, Enum):
 
 
 def analyze(
-    files: Annotated[
-        list[str] | None, typer.Argument(help="Default: standard input.", show_default=False)
-    ] = None,
+    files: InputFiles = None,
     model: ModelOrReady = ready.FILE,
     pos: PosModel = None,
     ner: NerModel = None,
@@ -42,7 +40,7 @@ def analyze(
     char_table: CharTableName = None,
     threads: Threads = None,
 ) -> None:
-    """Cut text into words, tag them and find entities: one line out for each line in."""
+    """Cut text into words, tag them and find entities. One line out for each line in."""
     from hancrf.crf.support.threads import thread_count
     from hancrf.interop import files as streams
     from hancrf.interop.recognition import bin_beside

@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hancrf.cli.evaluate import Format
-from hancrf.cli.options import Encoding, Threads
+from hancrf.cli.options import Encoding, Format, Threads
 from hancrf.cli.printing import aligned, show
 from hancrf.cli.terminal import printable, say
 
@@ -20,7 +19,7 @@ _PLACES_NAMED = 3
 
 def audit(
     files: Annotated[
-        list[str], typer.Argument(metavar="CORPUS...", help="Segmented text: files, folders or -.")
+        list[str], typer.Argument(metavar="CORPUS", help="Segmented text: files, folders or -.")
     ],
     folds: Annotated[int, typer.Option(min=2, help="How many models to train.")] = 5,
     output: Annotated[
@@ -31,7 +30,7 @@ def audit(
     encoding: Encoding = "utf-8",
     threads: Threads = None,
 ) -> None:
-    """Cross-validate a corpus, and list its likely annotation errors, most likely first."""
+    """Cross-validate a corpus, and list its likely errors. The likeliest come first."""
     from statistics import mean, stdev
 
     from hancrf.corpora.places import read_with_places
@@ -65,21 +64,17 @@ def audit(
 
 
 def _row(suspect: "Suspect", places: "Places") -> list[str]:
-    from hancrf.evaluation.sheets import bracketed, stays_text
-
-    def place(offset: int) -> str:
-        named = places.of(offset)
-        return named if stays_text(named) or named[0] in "./" else f"./{named}"
+    from hancrf.evaluation.sheets import bracketed, places_cell
 
     mistake = suspect.mistake
     own, other = map(bracketed, mistake.stretch)
     cells = [
-        place(mistake.start),
+        places_cell([places.of(mistake.start)]),
         own,
         other,
         f"…{' '.join([*mistake.before, own, *mistake.after])}…",
         str(suspect.alike),
         str(len(suspect.otherwise)),
-        " ".join(dict.fromkeys(map(place, suspect.otherwise[:_PLACES_NAMED].tolist()))),
+        places_cell(map(places.of, suspect.otherwise[:_PLACES_NAMED].tolist())),
     ]
     return list(map(printable, cells))

@@ -1,27 +1,43 @@
 """`hancrf compare`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from hancrf.cli.analyze import NerModel, PosModel
-from hancrf.cli.evaluate import Format, Words, WordsEncoding, show_evaluation
-from hancrf.cli.options import CharTableName, Encoding, ModelOrReady
+from hancrf.cli.evaluate import show_evaluation
+from hancrf.cli.gold import Words, WordsEncoding
+from hancrf.cli.options import CharTableName, Encoding, Format, ModelOrReady, model_path
 from hancrf.cli.printing import show
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
 from hancrf.interop import ready
 
 if TYPE_CHECKING:
-    from hancrf.experiments.agreement import Agreement
+    from hancrf.corpora.corpus import Corpus
+    from hancrf.evaluation.benchmark import Benchmark
+    from hancrf.evaluation.systems import OpenedModel
+    from hancrf.experiments.agreement import Agreement, Lines
     from hancrf.experiments.tag_agreement import TagAgreement
+
+
+class _Text(NamedTuple):
+    """The file to run the models on, and how to read it."""
+
+    path: Path
+    format: str | None
+    encoding: str
 
 
 def compare(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="TEXT_OR_GOLD [MODEL]...", help="Models go with --reference."),
+        typer.Argument(
+            metavar="FILE",
+            parser=model_path,
+            help="A text or a gold; and other models, with --reference.",
+        ),
     ],
     model: ModelOrReady = ready.FILE,
     pos: PosModel = None,
@@ -39,64 +55,92 @@ def compare(
     char_table: CharTableName = None,
 ) -> None:
     """Run a model in real HanLP and here. Exits with 1 if any line comes out differently."""
-    from hancrf.corpora.plausibility import is_segmented
-    from hancrf.corpora.reading import inspect_file, read_tagged_corpus
     from hancrf.evaluation.benchmark import Benchmark
-    from hancrf.evaluation.results import evaluate
     from hancrf.evaluation.scoring import read_known_words
-    from hancrf.evaluation.systems import OpenedModel, System
-    from hancrf.experiments.agreement import cross_check
-    from hancrf.experiments.reference_models import reference_systems
-    from hancrf.experiments.tag_agreement import cross_check_analyzer, cross_check_tagger
-    from hancrf.interop.hanlp.char_table import named_table
+    from hancrf.evaluation.systems import OpenedModel
     from hancrf.interop.java.install import HanlpMissing
-    from hancrf.interop.recognition import naming
     from hancrf.interop.tasks import SEGMENTATION, task_of
-    from hancrf.tagging.analyzer import Analyzer
-    from hancrf.tagging.taggers import tagger_of
 
-    text, others = _text_and_models(files, reference)
-    opened = OpenedModel.of(model, char_table, encoding)
-    is_chain, is_tagger = bool(pos or ner), task_of(opened.model) is not SEGMENTATION
-    if (is_chain or is_tagger) and (reference or words):
+    path, others = _text_and_models(files, reference)
+    text, opened = _Text(path, format, encoding), OpenedModel.of(model, char_table, encoding)
+    if (pos or ner or task_of(opened.model) is not SEGMENTATION) and (reference or words):
         raise HancrfError("--reference and --words are for a segmenter alone; see hancrf eval")
-    if is_tagger and not is_chain:
-        with naming(model):
-            tagger = tagger_of(opened.model)
-        return _conclude(
-            cross_check_tagger(tagger, model, read_tagged_corpus(text, format, encoding))
-        )
-    segmenter = opened.segmenter()
-    known = None if words is None else read_known_words(words, words_encoding or encoding, say)
-    file = inspect_file(text, format, encoding)
+    if pos or ner:
+        _conclude(_analyzer_agreement(opened, pos, ner, text))
+    elif task_of(opened.model) is not SEGMENTATION:
+        _conclude(_tagger_agreement(opened, text))
+    else:
+        known = None if words is None else read_known_words(words, words_encoding or encoding, say)
+        lines, gold = _lines_and_gold(text, needs_gold=reference)
+        if reference and gold:
+            _score_beside(opened, others, Benchmark(str(path), gold, known), encoding)
+        try:
+            _conclude(_segmenter_agreement(opened, lines, gold, sorted(known or []), char_table))
+        except HanlpMissing as error:
+            if not reference:
+                raise
+            say(f"hancrf: not run in real HanLP: {error}")
+
+
+def _segmenter_agreement(
+    opened: "OpenedModel",
+    lines: "Lines",
+    gold: "Corpus | None",
+    known: list[str],
+    char_table: str | None,
+) -> "Agreement":
+    from hancrf.experiments.agreement import cross_check
+    from hancrf.interop.hanlp.char_table import named_table
+
+    table = None if char_table is None else named_table(char_table)
+    return cross_check(opened.segmenter(), opened.path, lines, gold, known, table)
+
+
+def _tagger_agreement(opened: "OpenedModel", text: _Text) -> "TagAgreement":
+    from hancrf.corpora.reading import read_tagged_corpus
+    from hancrf.experiments.tag_agreement import cross_check_tagger
+
+    return cross_check_tagger(opened.tagger(), opened.path, read_tagged_corpus(*text))
+
+
+def _analyzer_agreement(
+    opened: "OpenedModel", pos: Path | None, ner: Path | None, text: _Text
+) -> "TagAgreement":
+    from hancrf.experiments.tag_agreement import cross_check_analyzer
+    from hancrf.tagging.analyzer import Analyzer
+
+    analyzer = Analyzer(opened.segmenter(), pos, ner, text.encoding)
+    lines, _ = _lines_and_gold(text)
+    return cross_check_analyzer(analyzer, [*filter(None, (opened.path, pos, ner))], lines)
+
+
+def _score_beside(
+    opened: "OpenedModel", references: list[Path], benchmark: "Benchmark", encoding: str
+) -> None:
+    from hancrf.evaluation.results import evaluate
+    from hancrf.experiments.reference_models import reference_systems
+
+    systems = [opened.system(), *reference_systems(references, benchmark, encoding)]
+    show_evaluation(evaluate(systems, benchmark))
+    print()
+
+
+def _lines_and_gold(text: _Text, needs_gold: bool = False) -> tuple["Lines", "Corpus | None"]:
+    """A gold's lines have no spaces. Any other text is run as it is, and has no gold."""
+    from hancrf.corpora.plausibility import is_segmented
+    from hancrf.corpora.reading import inspect_file
+
+    file = inspect_file(*text)
     corpus = file.corpus
     if not len(corpus):
-        raise HancrfError(f"{text} is empty; give text, one sentence a line")
+        raise HancrfError(f"{text.path} is empty; give text, one sentence a line")
     fault = file.fault() if is_segmented(corpus) else file.unsegmented()
-    if format or not fault:
-        gold, lines = corpus, [(corpus.place(at), each) for at, each in enumerate(corpus.texts())]
-    elif reference:
+    if text.format or not fault:
+        return [(corpus.place(at), line) for at, line in enumerate(corpus.texts())], corpus
+    if needs_gold:
         raise HancrfError(f"--reference needs a gold to score against, but {fault}")
-    else:
-        numbered = enumerate(file.text.split("\n"), 1)
-        gold, lines = None, [(f"line {number}", line) for number, line in numbered if line]
-    if is_chain:
-        analyzer, paths = Analyzer(segmenter, pos, ner, encoding), filter(None, (model, pos, ner))
-        return _conclude(cross_check_analyzer(analyzer, list(paths), lines))
-    if reference:
-        benchmark = Benchmark(str(text), corpus, known)
-        own = System.of_segmenter(opened.name, segmenter, size=opened.size)
-        show_evaluation(evaluate([own, *reference_systems(others, benchmark, encoding)], benchmark))
-        print()
-    table = None if char_table is None else named_table(char_table)
-    try:
-        agreement = cross_check(segmenter, model, lines, gold, sorted(known or []), table)
-    except HanlpMissing as error:
-        if not reference:
-            raise
-        say(f"hancrf: not run in real HanLP: {error}")
-        return None
-    return _conclude(agreement)
+    numbered = enumerate(file.text.split("\n"), 1)
+    return [(f"line {number}", line) for number, line in numbered if line], None
 
 
 def _conclude(agreement: "Agreement | TagAgreement") -> None:

@@ -13,7 +13,7 @@ def compile_kernels(
     models: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[MODEL]...",
+            metavar="MODEL",
             help="Also for these: taggers, and segmenters with more than four labels.",
             show_default=False,
         ),

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from hancrf.cli.options import CharTableName
+from hancrf.cli.options import CharTableName, ModelArgument
 from hancrf.cli.terminal import say
 
 
 def convert(
-    model: Annotated[Path, typer.Argument(help="A model in any format.")],
-    out: Annotated[Path, typer.Argument(help="The file to write.")],
+    model: ModelArgument,
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")],
     to: Annotated[
         str | None,
         typer.Option(
@@ -25,7 +25,7 @@ def convert(
         str, typer.Option(help="The encoding of a CRF++ model whose keys are not UTF-8.")
     ] = "utf-8",
 ) -> None:
-    """Write a model in another format, in which it behaves as it does here."""
+    """Write a model in another format. It behaves there as it does here."""
     from hancrf.interop.files import check_output
     from hancrf.interop.hanlp.char_table import named_table
     from hancrf.interop.models import format_for, needs_normalised_input, read_model, write_model

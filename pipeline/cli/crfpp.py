@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from hancrf.cli.options import Encoding, ModelFile, version_option
+from hancrf.cli.options import Encoding, InputFiles, ModelFile, version_option
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
 
@@ -77,9 +77,7 @@ def crf_learn(
 
 def crf_test(
     model: ModelFile,
-    files: Annotated[
-        list[str] | None, typer.Argument(metavar="[FILE]...", help="Default: standard input.")
-    ] = None,
+    files: InputFiles = None,
     verbose: Annotated[
         int, typer.Option("--verbose", "-v", min=0, help="1: probabilities; 2: for every label.")
     ] = 0,
@@ -91,7 +89,7 @@ def crf_test(
     encoding: Annotated[str, typer.Option(help="The encoding of input and output.")] = "utf-8",
     version: Annotated[bool, version_option()] = False,
 ) -> None:
-    """Tag column files with a model in any format, as CRF++'s crf_test does."""
+    """Tag column files, as CRF++'s crf_test does. The model may be in any format."""
     from hancrf.crf.support.threads import thread_count
     from hancrf.interop.crfpp.crf_test import ColumnTagger
     from hancrf.interop.files import STANDARD_STREAM, atomic_write, check_output

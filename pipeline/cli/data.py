@@ -11,7 +11,7 @@ def data(
     name: Annotated[
         str,
         typer.Argument(
-            metavar="[msr|pku|cityu|as|pku98|reference]",
+            metavar="msr|pku|cityu|as|pku98|reference",
             help="A SIGHAN 2005 corpus, People's Daily of January 1998, or HanLP's own models.",
         ),
     ] = "msr",
@@ -20,7 +20,10 @@ def data(
         typer.Option(metavar="URL|ZIP|DIR", help="Take it from here, replacing what is stored."),
     ] = None,
 ) -> None:
-    """Fetch a corpus or HanLP's reference models, into $HANCRF_DATA or the user's cache."""
+    """Fetch a corpus or HanLP's reference models.
+
+    They are kept in $HANCRF_DATA, or else in the user's cache.
+    """
     from hancrf.downloads.bakeoff import TRACKS
     from hancrf.downloads.catalogue import prepare
     from hancrf.downloads.reference import prepare_reference

@@ -13,7 +13,7 @@ _HEADER = "# word\tcount\tscore\texample"
 
 def discover(
     files: Annotated[
-        list[str], typer.Argument(metavar="RAW...", help="Unsegmented text: files, folders or -.")
+        list[str], typer.Argument(metavar="RAW", help="Unsegmented text: files, folders or -.")
     ],
     model: ModelOrReady = ready.FILE,
     output: Annotated[
@@ -23,7 +23,7 @@ def discover(
     char_table: CharTableName = None,
     threads: Threads = None,
 ) -> None:
-    """List the words of a text that the model breaks, best first, for --lexicon or --dict."""
+    """List the words of a text that the model breaks. Best first, for --lexicon or --dict."""
     from hancrf.corpora.raw_text import read_raw
     from hancrf.crf.support.threads import thread_count
     from hancrf.interop.files import atomic_write, check_output

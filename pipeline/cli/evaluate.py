@@ -6,49 +6,22 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hancrf.cli.evaluate_taggers import evaluate_taggers
-from hancrf.cli.options import CharTableName, Encoding
+from hancrf.cli.gold import CorpusName, Gold, GoldSource, Training, Words, WordsEncoding
+from hancrf.cli.options import CharTableName, Encoding, Format, model_option
 from hancrf.cli.printing import aligned, show
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
 from hancrf.interop import ready
 
 if TYPE_CHECKING:
-    from hancrf.evaluation.benchmark import Benchmark
     from hancrf.evaluation.results import Evaluation
-    from hancrf.evaluation.systems import System
+    from hancrf.evaluation.systems import OpenedModel
 
 _PLACES_NAMED = 50
 
-_MODELS = typer.Option(
-    "--model", "-m", metavar="MODEL", help="In any format. Repeat it to compare several."
-)
-Gold = Annotated[
-    str | None, typer.Argument(metavar="GOLD", help="Correctly segmented, or tagged, text.")
-]
-CorpusName = Annotated[
-    str | None,
-    typer.Option(
-        "--corpus", metavar="NAME", help="msr, pku, cityu, as or pku98, in place of GOLD."
-    ),
-]
-Words = Annotated[
-    str | None, typer.Option(metavar="FILE", help="The known words; any other is OOV.")
-]
-WordsEncoding = Annotated[
-    str | None, typer.Option(metavar="ENCODING", help="That of --words. Default: --encoding.")
-]
-Training = Annotated[
-    str | None,
-    typer.Option("--train", metavar="FILE", help="The training corpus; also the default --words."),
-]
-Format = Annotated[
-    str | None,
-    typer.Option(
-        metavar="LAYOUT",
-        help="words, slashes, pos, labels, bmes, rows, conllu, jsonl or csv. "
-        "Default: decided for each file.",
-    ),
+Models = Annotated[
+    list[Path] | None,
+    model_option("--model", "-m", help="In any format. Repeat it to compare several."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print everything as JSON.")]
 ReportFile = Annotated[
@@ -58,7 +31,7 @@ ReportFile = Annotated[
 
 def evaluate(
     gold: Gold = None,
-    models: Annotated[list[Path] | None, _MODELS] = None,
+    models: Models = None,
     corpus: CorpusName = None,
     words: Words = None,
     training: Training = None,
@@ -80,12 +53,14 @@ def evaluate(
 
     With no --model, the ready one is scored.
     """
+    from hancrf.evaluation import results
+    from hancrf.evaluation.error_list import write_errors
     from hancrf.evaluation.systems import OpenedModel
     from hancrf.interop.files import check_output
     from hancrf.interop.tasks import SEGMENTATION, task_of
 
     models = models or [ready.FILE]
-    _check_sources(gold, corpus, words, training)
+    source = GoldSource(gold, corpus, words, training, format, encoding, words_encoding)
     if errors and len(models) > 1:
         raise HancrfError("--errors lists one model's errors; give only that model")
     if errors == Path("-"):
@@ -98,25 +73,20 @@ def evaluate(
             raise HancrfError(
                 "--safeguards, --report, --errors and --char-table are for segmenters"
             )
-        sources = gold, corpus, words, training, format, encoding, words_encoding
-        lines, record = evaluate_taggers(opened, *sources)
-        if as_json:
-            _print_json(record)
-        else:
-            show(lines)
+        _score_taggers(opened, source, as_json)
         return
     systems = [each.system(safeguards) for each in opened]
-    benchmark = _benchmark(
-        models, gold, corpus, words, training, [report, errors], format, encoding, words_encoding
-    )
-    evaluation = _evaluate(systems, benchmark, as_json, report, errors)
+    evaluation = results.evaluate(systems, source.benchmark(models, [report, errors]))
+    if errors:
+        say(f"wrote {errors} ({write_errors(evaluation, errors):,} rows)")
+    _present(evaluation, as_json, report)
     if not as_json:
         _show_lines(evaluation)
 
 
 def baselines(
     gold: Gold = None,
-    models: Annotated[list[Path] | None, _MODELS] = None,
+    models: Models = None,
     corpus: CorpusName = None,
     words: Words = None,
     training: Training = None,
@@ -127,33 +97,34 @@ def baselines(
     words_encoding: WordsEncoding = None,
     char_table: CharTableName = None,
 ) -> None:
-    """Set a CRF beside maximum matching, an HMM and a perceptron trained on the same data.
+    """Set a CRF beside maximum matching, an HMM and a perceptron.
 
-    With no --model, a CRF is trained too.
+    They are trained on the same data. With no --model, a CRF is trained too.
     """
+    from hancrf.evaluation import results
     from hancrf.evaluation.systems import System
     from hancrf.experiments import baselines
     from hancrf.training.trainer import train
 
-    benchmark = _benchmark(
-        models or [], gold, corpus, words, training, [report], format, encoding, words_encoding
-    )
+    source = GoldSource(gold, corpus, words, training, format, encoding, words_encoding)
+    # Models first: a mistyped name must not wait for a download.
+    systems = [System.of_file(model, char_table, encoding=encoding) for model in models or []]
+    benchmark = source.benchmark(models or [], [report])
     if benchmark.training is None:
         raise HancrfError("baselines need a training corpus; give --train FILE or --corpus NAME")
-    systems = [System.of_file(model, char_table, encoding=encoding) for model in models or []]
     for system in systems:
         if system.made.training.checksum not in (None, benchmark.training_checksum):
             say(f"hancrf: warning: {system.name} was trained on other data than the baselines")
     say(f"training the baselines on {len(benchmark.training):,} sentences")
     systems = systems or [System.of_segmenter("CRF", train(benchmark.training))]
     systems += baselines.baselines(benchmark.training, benchmark.words)
-    _evaluate(systems, benchmark, as_json, report)
+    _present(results.evaluate(systems, benchmark), as_json, report)
 
 
 def score(
     gold: Annotated[str, typer.Argument(metavar="GOLD", help="Correctly segmented text.")],
     outputs: Annotated[
-        list[str], typer.Argument(metavar="OUTPUT...", help="The same text, cut; or -.")
+        list[str], typer.Argument(metavar="OUTPUT", help="The same text, cut; or -.")
     ],
     words: Words = None,
     as_json: AsJson = False,
@@ -188,12 +159,11 @@ def score(
             named = ", ".join(places[:_PLACES_NAMED]) + (", …" if places[_PLACES_NAMED:] else "")
             say(f"hancrf: warning: other text than the gold's in {each.name}, {named}")
     first = scored[0].score
-    if len(scored) > 1 and as_json:
-        _print_json(evaluate_outputs(scored, benchmark).as_json())
-    elif len(scored) > 1:
+    if len(scored) > 1:
         evaluation = evaluate_outputs(scored, benchmark)
-        show_evaluation(evaluation)
-        _show_lines(evaluation)
+        _present(evaluation, as_json)
+        if not as_json:
+            _show_lines(evaluation)
     elif as_json:
         _print_json({**first.as_json(), "f1_interval": f1_interval(first.sentence_counts)})
     else:
@@ -217,66 +187,38 @@ def show_evaluation(evaluation: "Evaluation") -> None:
     show([*aligned(score_table.rows(evaluation)), "", *aligned(signatures, left=(0, 1))])
 
 
-def _check_sources(gold: str | None, corpus: str | None, *others: str | None) -> None:
-    if corpus and (gold or any(others)):
-        raise HancrfError("--corpus brings its own files; leave out GOLD, --words and --train")
-    if not corpus and not gold:
-        raise HancrfError("nothing to score against; give a GOLD file or --corpus NAME")
-
-
-def _benchmark(
-    models: list[Path],
-    gold: str | None,
-    corpus: str | None,
-    words: str | None,
-    training: str | None,
-    to_write: list[Path | None],
-    format: str | None,
-    encoding: str,
-    words_encoding: str | None,
-) -> "Benchmark":
-    from hancrf.evaluation.benchmark import Benchmark
-    from hancrf.interop.files import check_output
-    from hancrf.interop.recognition import detect_format, locate
-
-    _check_sources(gold, corpus, words, training)
-    for model in models:
-        detect_format(model)  # a mistyped name must not wait for a download
-    if corpus:
-        benchmark = Benchmark.named(corpus, say)
-    else:
-        assert gold is not None
-        benchmark = Benchmark.of_files(gold, words, training, format, encoding, say, words_encoding)
-    inputs = benchmark.corpus.files if benchmark.corpus else (gold, words, training)
-    for output in filter(None, to_write):
-        check_output(output, *models, *map(locate, models), *(path for path in inputs if path))
-    return benchmark
-
-
-def _evaluate(
-    systems: list["System"],
-    benchmark: "Benchmark",
-    as_json: bool,
-    report: Path | None,
-    errors: Path | None = None,
-) -> "Evaluation":
-    from hancrf.evaluation import results
-
-    evaluation = results.evaluate(systems, benchmark)
+def _present(evaluation: "Evaluation", as_json: bool, report: Path | None = None) -> None:
     if report:
         from hancrf.experiments.report import write_report
 
         write_report(evaluation, report, say)
         say(f"wrote {report}")
-    if errors:
-        from hancrf.evaluation.error_list import write_errors
-
-        say(f"wrote {errors} ({write_errors(evaluation, errors):,} rows)")
     if as_json:
         _print_json(evaluation.as_json())
     else:
         show_evaluation(evaluation)
-    return evaluation
+
+
+def _score_taggers(models: list["OpenedModel"], source: GoldSource, as_json: bool) -> None:
+    from hancrf.evaluation.tag_scoring import score_tagger
+    from hancrf.interop.provenance import Provenance
+    from hancrf.interop.tasks import ENTITIES
+
+    title, text, known = source.tagged()
+    lines, results = [f"{title}: {len(text):,} sentences, {len(text.tags):,} words"], []
+    for opened in models:
+        name, tagger = opened.name, opened.tagger()
+        if tagger.task is ENTITIES and not text.compounds:
+            raise HancrfError(f"{title} marks no entities, such as [中央/n 电台/n]/nt; use another")
+        if Provenance.of(opened.model.metadata).training.checksum == text.checksum():
+            say(f"hancrf: warning: {name} was trained on this gold")
+        score = score_tagger(tagger, text, known)
+        lines += ["", f"{name}: {tagger.task.name}", *aligned(score.rows())]
+        results.append({"model": name, "task": tagger.task.code, "scores": score.as_json()})
+    if as_json:
+        _print_json({"gold": title, "gold_checksum": text.checksum(), "results": results})
+    else:
+        show(lines)
 
 
 def _print_json(value: object) -> None:

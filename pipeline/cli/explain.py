@@ -1,12 +1,11 @@
 """`hancrf explain` and `hancrf inspect`."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hancrf.cli.options import CharTableName, Encoding, ModelOrReady
+from hancrf.cli.options import CharTableName, Encoding, ModelArgument, ModelOrReady
 from hancrf.cli.printing import aligned, show
 from hancrf.interop import ready
 
@@ -29,7 +28,10 @@ def explain(
     char_table: CharTableName = None,
     encoding: Encoding = "utf-8",
 ) -> None:
-    """Show each character's label probabilities, and the features that decided each gap."""
+    """Show why a sentence is cut as it is.
+
+    Each character gets its labels' probabilities, and each gap the features that decided it.
+    """
     from hancrf.interop.bmes import label_names
     from hancrf.segmenting.explanation import explain
     from hancrf.segmenting.segmenter import load
@@ -54,11 +56,11 @@ def explain(
 
 
 def inspect(
-    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A model in any format.")],
+    model: ModelArgument,
     char_table: CharTableName = None,
     encoding: Encoding = "utf-8",
 ) -> None:
-    """Show what a model is, how it was trained and which formats it can be exported to."""
+    """Show what a model is, its training and its possible exports."""
     from hancrf.interop.models import export_obstacles, read_opened
     from hancrf.interop.recognition import FORMAT_NAMES, open_model
     from hancrf.interop.tasks import task_of

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from hancrf.crf.support.version import VERSION
+from hancrf.interop import ready
 
 
 def show_version(is_asked: bool) -> None:
@@ -20,14 +21,33 @@ def version_option(*aliases: str) -> Any:
     )
 
 
-ModelFile = Annotated[
-    Path, typer.Option("--model", "-m", help="A model in any format.", show_default=False)
+def model_path(typed: str) -> Path:
+    """A Path drops the `./` that tells a file of the user's from the ready model."""
+    path = Path(typed)
+    return path.absolute() if str(path) == ready.NAME != typed else path
+
+
+def model_option(*names: str, help: str) -> Any:
+    return typer.Option(*names, metavar="MODEL", parser=model_path, help=help, show_default=False)
+
+
+ModelArgument = Annotated[
+    Path, typer.Argument(metavar="MODEL", parser=model_path, help="A model in any format.")
 ]
+ModelFile = Annotated[Path, model_option("--model", "-m", help="A model in any format.")]
 ModelOrReady = Annotated[
-    Path,
+    Path, model_option("--model", "-m", help="A model in any format. Default: the ready one.")
+]
+Format = Annotated[
+    str | None,
     typer.Option(
-        "--model", "-m", help="A model in any format. Default: the ready one.", show_default=False
+        metavar="LAYOUT",
+        help="words, slashes, pos, labels, bmes, rows, conllu, jsonl or csv. "
+        "Default: decided for each file.",
     ),
+]
+InputFiles = Annotated[
+    list[str] | None, typer.Argument(metavar="FILE", help="Default: standard input.")
 ]
 CharTableName = Annotated[
     str | None,
@@ -37,5 +57,7 @@ CharTableName = Annotated[
         help="How the text of a HanLP or CRF++ model was normalised.",
     ),
 ]
-Encoding = Annotated[str, typer.Option(help="The encoding of the text files that are read.")]
-Threads = Annotated[int | None, typer.Option(min=1, help="Default: every core.")]
+Encoding = Annotated[
+    str, typer.Option(metavar="NAME", help="The encoding of the text files that are read.")
+]
+Threads = Annotated[int | None, typer.Option(min=1, metavar="N", help="Default: every core.")]

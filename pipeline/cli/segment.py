@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from hancrf.cli.options import CharTableName, Encoding, ModelOrReady, Threads
+from hancrf.cli.options import CharTableName, Encoding, InputFiles, ModelOrReady, Threads
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
 from hancrf.interop import ready
@@ -21,14 +21,13 @@ class Format(str, Enum):
 
 def segment(
     model: ModelOrReady = ready.FILE,
-    files: Annotated[
-        list[str] | None, typer.Argument(help="Default: standard input.", show_default=False)
-    ] = None,
+    files: InputFiles = None,
     output: Annotated[
         str, typer.Option("--output", "-o", help="Default: standard output.", show_default=False)
     ] = "-",
     dictionaries: Annotated[
-        list[Path] | None, typer.Option("--dict", help="Words to favour; may be repeated.")
+        list[Path] | None,
+        typer.Option("--dict", metavar="FILE", help="Words to favour; may be repeated."),
     ] = None,
     force_dict: Annotated[
         bool, typer.Option("--force-dict", help="Make each entry a word wherever it occurs.")

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hancrf.cli.evaluate import Format
-from hancrf.cli.options import CharTableName, Encoding, Threads
+from hancrf.cli.options import CharTableName, Encoding, Format, Threads, model_option
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
 
@@ -26,7 +25,7 @@ def train(
     ],
     files: Annotated[
         list[str] | None,
-        typer.Argument(help="Segmented text: files, folders or -.", show_default=False),
+        typer.Argument(metavar="CORPUS", help="Segmented text: files, folders or -."),
     ] = None,
     corpus: Annotated[
         str | None,
@@ -45,14 +44,18 @@ def train(
         Path | None, typer.Option(help="CRF++ templates in place of the preset's.")
     ] = None,
     lexicon: Annotated[
-        list[Path] | None, typer.Option(help="Words to write into the model; may be repeated.")
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Words to write into the model; may be repeated."),
     ] = None,
     fix: Annotated[
         list[Path] | None,
-        typer.Option(help="Correctly cut fragments, one a line, to get right; may be repeated."),
+        typer.Option(
+            metavar="FILE",
+            help="Correctly cut fragments, one a line, to get right; may be repeated.",
+        ),
     ] = None,
     init: Annotated[
-        Path | None, typer.Option(help="A model in any format to continue from.")
+        Path | None, model_option(help="A model in any format, or ready, to continue from.")
     ] = None,
     raw: Annotated[
         list[str] | None,
@@ -90,7 +93,7 @@ def train(
     threads: Threads = None,
     seed: Annotated[int, typer.Option(min=0, help="For the order of the sentences.")] = 0,
 ) -> None:
-    """Learn a segmenter from segmented text, raw text or corrections; or a tagger."""
+    """Learn a model from a corpus, raw text or corrections."""
     from hancrf.downloads.catalogue import prepare
     from hancrf.interop.files import unused_name
     from hancrf.interop.models import check_model_output

@@ -9,7 +9,7 @@ from hancrf.evaluation.benchmark import Benchmark
 from hancrf.evaluation.mistakes import Mistake, Stretch, kind_of, mistakes_of
 from hancrf.evaluation.occurrences import occurrences
 from hancrf.evaluation.results import Evaluation, Result
-from hancrf.evaluation.sheets import bracketed, stays_text, write_sheet
+from hancrf.evaluation.sheets import bracketed, places_cell, stays_text, write_sheet
 from hancrf.interop.files import PathLike
 from hancrf.segmenting.dictionary import MAX_ENTRY_LENGTH
 
@@ -61,7 +61,7 @@ def _rows(result: Result, benchmark: Benchmark) -> list[list[str]]:
             kind_of(same[0], is_oov),
             str(len(same)),
             str(len(as_the_model[stretch.output])),
-            "; ".join(dict.fromkeys(gold.place(each.sentence) for each in same[:_PLACES_NAMED])),
+            places_cell(benchmark.place(each.start) for each in same[:_PLACES_NAMED]),
         ]
         for stretch, _ in Counter(each.stretch for each in mistakes).most_common()
         for fix, same in alike[stretch].items()

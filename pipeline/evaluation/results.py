@@ -21,6 +21,7 @@ from hancrf.evaluation.significance import (
     paired_test,
 )
 from hancrf.evaluation.systems import System
+from hancrf.interop import ready
 
 _BOOK_MSR = {
     "precision": 96.86,
@@ -164,6 +165,8 @@ def _provenance(system: System, benchmark: Benchmark) -> dict[str, str]:
     made, training = system.made, system.made.training
     if training.corpus:
         data = _kind_of(training.corpus, bool(training.official))
+    elif training.checksum == ready.CORPUS_CHECKSUM:
+        data = ready.NAME
     elif training.checksum:
         is_same = training.checksum == benchmark.training_checksum
         data = _kind_of_corpus(benchmark) if is_same else "own"

@@ -25,6 +25,13 @@ def bracketed(words: Sequence[str]) -> str:
     return f"「{' '.join(words)}」"
 
 
+def places_cell(places: Iterable[str]) -> str:
+    """Each FILE:LINE once, as a cell that stays text whatever the files are called."""
+    cell = "; ".join(dict.fromkeys(places))
+    cell = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in cell)
+    return cell if not cell or stays_text(cell) or cell[0] in "./" else f"./{cell}"
+
+
 def write_sheet(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """The header is a comment. Excel knows a file for UTF-8 only by its byte-order mark."""
     lines = ["# " + "\t".join(header), *map("\t".join, rows), ""]

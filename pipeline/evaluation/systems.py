@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from hancrf.corpora.corpus import Corpus
@@ -16,6 +16,7 @@ from hancrf.interop.models import exported_size, read_opened
 from hancrf.interop.provenance import Provenance
 from hancrf.interop.recognition import naming, open_model
 from hancrf.segmenting.segmenter import Segmenter
+from hancrf.tagging.taggers import EntityRecognizer, PosTagger, tagger_of
 
 Cut = Callable[[Corpus], Corpus]
 
@@ -23,7 +24,7 @@ Cut = Callable[[Corpus], Corpus]
 class OpenedModel(NamedTuple):
     """A model of any task, with what a table says of its file."""
 
-    name: str
+    path: Path
     model: Model
     size: int  # in bytes; of a pipe, what it held
 
@@ -33,8 +34,15 @@ class OpenedModel(NamedTuple):
     ) -> OpenedModel:
         with open_model(path) as file:
             size = (file.path if file.path.is_file() else file.plain).stat().st_size
-            name = ready.NAME if path == ready.FILE else os.fspath(path)
-            return cls(name, read_opened(file, char_table, encoding), size)
+            return cls(Path(path), read_opened(file, char_table, encoding), size)
+
+    @property
+    def name(self) -> str:
+        return ready.NAME if self.path == ready.FILE else str(self.path)
+
+    def tagger(self) -> PosTagger | EntityRecognizer:
+        with naming(self.name):
+            return tagger_of(self.model)
 
     def segmenter(self) -> Segmenter:
         with naming(self.name):
@@ -58,12 +66,11 @@ class System:
         cls,
         path: PathLike,
         char_table: PathLike | None = None,
-        safeguards: bool = False,
         name: str | None = None,
         encoding: str = "utf-8",
     ) -> System:
-        opened = OpenedModel.of(path, char_table, encoding)
-        return opened._replace(name=name or opened.name).system(safeguards)
+        system = OpenedModel.of(path, char_table, encoding).system()
+        return replace(system, name=name or system.name)
 
     @classmethod
     def of_segmenter(

@@ -79,8 +79,9 @@ def _errors(evaluation: Evaluation, index: int) -> str:
     for sentence in mistakes.worst_sentences(result.score, _SENTENCES_SHOWN):
         words, _, right = result.score.sentence_counts[sentence]
         stretches = mistakes.stretches(gold, result.output, sentence)
+        place = escape(benchmark.place(gold.starts[sentence]))
         sentences.append(
-            f'<div class="sentence"><p class="faint">{gold.place(sentence)}<br>'
+            f'<div class="sentence"><p class="faint">{place}<br>'
             f'{right} of {words} right</p><p lang="zh">{_sentence(stretches)}</p></div>'
         )
     return (

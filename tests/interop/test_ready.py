@@ -99,3 +99,16 @@ def test_only_the_bare_name_means_it(tmp_path):
         hancrf.load(f".{os.sep}ready")
     (tmp_path / "ready").mkdir()
     assert locate("ready") == ready.FILE
+
+
+@pytest.mark.parametrize(
+    "command", ["segment -m", "inspect", "eval gold.txt -m", "train --fix gold.txt -o out --init"]
+)
+def test_a_path_to_a_missing_file_is_not_it_on_the_command_line(run, tmp_path, command):
+    (tmp_path / "gold.txt").write_text(CUT, "utf-8")
+    assert "ready: No such file" in run(*command.split(), f".{os.sep}ready", status=1).stderr
+
+
+def test_a_signature_names_its_data(run, tmp_path):
+    (tmp_path / "gold.txt").write_text(CUT, "utf-8")
+    assert "|data:ready|" in run("eval", "gold.txt").stdout

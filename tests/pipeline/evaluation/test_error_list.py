@@ -133,3 +133,14 @@ def test_occurrences_are_those_of_a_plain_search(sentences, cuts):
             start += len(word)
     found = occurrences(Corpus.of_sentences(sentences), cuts)
     assert {cut: places.tolist() for cut, places in found.items()} == expected
+
+
+def test_places_are_the_files_and_lines_of_a_folder(errors, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "=gold").mkdir()
+    (tmp_path / "=gold" / "a.txt").write_text("\n喝 绿茶", "utf-8")
+    rows = [f"{at}\t{word}\t_\t_\t_\t_\t0\t_\t_\t_\n" for at, word in [(1, "喝"), (2, "绿茶")]]
+    (tmp_path / "=gold" / "b.conllu").write_text("".join(["# text = 喝绿茶\n", *rows]), "utf-8")
+    system = System("", lambda _: Corpus.of_spaced_text("喝 绿 茶\n" * 2), 0)
+    write_errors(evaluate([system], Benchmark.of_files("=gold")), errors)
+    assert errors.read_text("utf-8").endswith("\t./=gold/a.txt:2; =gold/b.conllu:3\n")

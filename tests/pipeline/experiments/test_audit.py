@@ -37,7 +37,7 @@ def test_planted_errors_come_first_with_their_places(pku98, tmp_path, monkeypatc
     *cuts, context, alike, otherwise, where = first["./=b.txt:41"]
     assert (cuts, context) == (["「经 济」", "「经济」"], "…他 说 ， 「经 济」 在 发展 。…")
     assert (alike, int(otherwise)) == ("0", " ".join(lines).split().count("经济"))
-    name, number = where.split()[0].split(":")
+    name, number = where.split("; ")[0].split(":")
     assert "经济" in files[name][int(number) - 1].split()
     assert "a.txt:302" in printed
 
