@@ -12,6 +12,7 @@ import numpy as np
 from hancrf.crf.model import Model
 from hancrf.crf.ngrams import Ngrams, ngrams_of
 from hancrf.crf.support.arrays import Bytes, Flags, Ids, Offsets, Reals, Weights
+from hancrf.crf.support.heap import release_freed_memory
 from hancrf.crf.support.perfect_hash import Stack
 from hancrf.crf.support.simd import Width, width_of
 from hancrf.crf.template import Template, by_shape, reach_of
@@ -27,6 +28,7 @@ KIND_BITS = 8
 SURROGATE = ord("?")  # what Java makes of half a pair when it looks a key up
 _NUL = 0  # no key of HanLP or CRF++ can hold it, so here too it is a character never seen
 _NEIGHBOURS = Template("the joined pairs", (), ((0, 0), (1, 0)))
+_MANY_WEIGHTS = 1 << 20
 _CACHE_LINE = 64
 _LINE_OF_WEIGHTS = _CACHE_LINE // 4
 
@@ -146,6 +148,8 @@ class _WeightStore:
         return self.add([(ids, weights.astype(np.float32))], len(ids))
 
     def weights(self) -> Weights:
+        if self._size > _MANY_WEIGHTS:  # these set the peak of a process that only cuts
+            release_freed_memory()
         padded = np.zeros(self._size + _LINE_OF_WEIGHTS, np.float32)
         aligned = padded[-padded.ctypes.data % _CACHE_LINE // 4 :][: self._size]
         for start, id_count, group in self._blocks:

@@ -101,7 +101,7 @@ def _read_with_safeguards(entries: Ids, points: Ids, work: Workspace) -> int:
         here = np.uint8(entry)
         symbols[at], kinds[at], work.origins[at] = entry >> KIND_BITS, here, at
         rules[at] = RULE_BETWEEN[before, here]
-        seen, before = seen | 1 << np.int64(here), here
+        seen, before = seen | 1 << int(here), here
     if seen != 1 << PLAIN:
         refine_rules(points, kinds, seen, rules)
     return len(points)
