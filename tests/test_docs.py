@@ -40,6 +40,7 @@ def files(tmp_path_factory):
         "corpus.txt": CORPUS * 5,
         "gold.txt": GOLD,
         "test.txt": GOLD.replace(" ", ""),
+        "userdict.txt": "八一双鹿 3 nz\n",
         "words.txt": "\n".join(sorted(set(CORPUS.split()))),
     }
     for name, text in texts.items():
