@@ -1,14 +1,19 @@
 """`hancrf analyze`."""
 
-import stat
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hancrf.cli.options import CharTableName, Encoding, InputFiles, ModelOrReady, Threads
-from hancrf.crf.support.errors import HancrfError
+from hancrf.cli.options import (
+    CharTableName,
+    Encoding,
+    InputFiles,
+    ModelOrReady,
+    Threads,
+    checked_inputs,
+)
 from hancrf.interop import ready
 
 PosModel = Annotated[
@@ -48,10 +53,7 @@ def analyze(
     from hancrf.tagging.analyzer import Analyzer
     from hancrf.tagging.stream import LineAnalyzer
 
-    files, models = files or [streams.STANDARD_STREAM], [*filter(None, (model, pos, ner))]
-    for file in files:
-        if file != streams.STANDARD_STREAM and stat.S_ISDIR(Path(file).stat().st_mode):
-            raise HancrfError(f"{file} is a folder; name the files in it")
+    files, models = checked_inputs(files), [*filter(None, (model, pos, ner))]
     streams.check_output(output, *models, *map(bin_beside, models), *files)
     analyzer = Analyzer(load(model, char_table, encoding), pos, ner, encoding)
     lines = LineAnalyzer(analyzer, exact, as_json=format is Format.jsonl)

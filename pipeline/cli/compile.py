@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from hancrf.cli.options import model_path
 from hancrf.cli.terminal import say
 
 
@@ -14,6 +15,7 @@ def compile_kernels(
         list[Path] | None,
         typer.Argument(
             metavar="MODEL",
+            parser=model_path,
             help="Also for these: taggers, and segmenters with more than four labels.",
             show_default=False,
         ),

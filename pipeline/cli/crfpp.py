@@ -8,10 +8,8 @@ from typing import Annotated
 import typer
 
 from hancrf.cli.options import Encoding, InputFiles, ModelFile, version_option
-from hancrf.cli.terminal import say
+from hancrf.cli.terminal import STATUS_AFTER_CTRL_C, say
 from hancrf.crf.support.errors import HancrfError
-
-_INTERRUPTED = 130
 
 
 def crf_learn(
@@ -72,7 +70,7 @@ def crf_learn(
         refresh_hanlp_cache(model, path)
     if not finished:
         say(f"hancrf: interrupted; the model so far is {output}")
-        raise typer.Exit(_INTERRUPTED)
+        raise typer.Exit(STATUS_AFTER_CTRL_C)
 
 
 def crf_test(

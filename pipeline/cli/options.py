@@ -1,10 +1,12 @@
 """Options that several commands share."""
 
+import stat
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.version import VERSION
 from hancrf.interop import ready
 
@@ -19,6 +21,16 @@ def version_option(*aliases: str) -> Any:
     return typer.Option(
         "--version", *aliases, callback=show_version, is_eager=True, help="Show the version."
     )
+
+
+def checked_inputs(files: list[str] | None) -> list[str]:
+    """The files to stream. One that is missing must not fail only after the others' output."""
+    from hancrf.interop.files import STANDARD_STREAM
+
+    for file in files or []:
+        if file != STANDARD_STREAM and stat.S_ISDIR(Path(file).stat().st_mode):
+            raise HancrfError(f"{file} is a folder; name the files in it")
+    return files or [STANDARD_STREAM]
 
 
 def model_path(typed: str) -> Path:

@@ -1,13 +1,19 @@
 """`hancrf segment`."""
 
-import stat
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hancrf.cli.options import CharTableName, Encoding, InputFiles, ModelOrReady, Threads
+from hancrf.cli.options import (
+    CharTableName,
+    Encoding,
+    InputFiles,
+    ModelOrReady,
+    Threads,
+    checked_inputs,
+)
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
 from hancrf.interop import ready
@@ -54,13 +60,7 @@ def segment(
 ) -> None:
     """Cut text into words: one line out for each line in, as UTF-8."""
     from hancrf.crf.support.threads import thread_count
-    from hancrf.interop.files import (
-        STANDARD_STREAM,
-        atomic_write,
-        check_output,
-        display_name,
-        open_text,
-    )
+    from hancrf.interop.files import atomic_write, check_output, display_name, open_text
     from hancrf.interop.recognition import bin_beside
     from hancrf.segmenting.segmenter import load
     from hancrf.segmenting.stream import LineCutter
@@ -73,10 +73,7 @@ def segment(
         )
     if force_dict and not dictionaries:
         raise HancrfError("--force-dict is for the entries of --dict; give one, or leave it out")
-    files, dictionaries = files or [STANDARD_STREAM], dictionaries or []
-    for file in files:
-        if file != STANDARD_STREAM and stat.S_ISDIR(Path(file).stat().st_mode):
-            raise HancrfError(f"{file} is a folder; name the files in it")
+    files, dictionaries = checked_inputs(files), dictionaries or []
     check_output(output, model, bin_beside(model), *files, *dictionaries)
     segmenter = load(model, char_table, encoding)
     for dictionary in dictionaries:

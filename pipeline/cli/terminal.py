@@ -3,6 +3,8 @@
 import re
 import sys
 
+STATUS_AFTER_CTRL_C = 130
+
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 

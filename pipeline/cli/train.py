@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hancrf.cli.options import CharTableName, Encoding, Format, Threads, model_option
-from hancrf.cli.terminal import say
+from hancrf.cli.terminal import STATUS_AFTER_CTRL_C, say
 from hancrf.crf.support.errors import HancrfError
 
 if TYPE_CHECKING:
     from hancrf.crf.optimisers.step import Step
 
 _MEGABYTE = 1_000_000
-_STATUS_AFTER_CTRL_C = 130
 
 
 def train(
@@ -94,6 +93,7 @@ def train(
     seed: Annotated[int, typer.Option(min=0, help="For the order of the sentences.")] = 0,
 ) -> None:
     """Learn a model from a corpus, raw text or corrections."""
+    from hancrf.corpora.reading import NotSegmented
     from hancrf.downloads.catalogue import prepare
     from hancrf.interop.files import unused_name
     from hancrf.interop.models import check_model_output
@@ -142,12 +142,15 @@ def train(
                 report=say,
                 progress=progress,
             )
+    except NotSegmented as error:
+        mend = "for raw text, put --raw before each file, with a corpus or --init ready"
+        raise HancrfError(f"{error}; {mend}") from None
     except trainer.Interrupted as interruption:
         segmenter, output = (
             interruption.segmenter,
             unused_name(output.with_suffix(""), "interrupted", output.suffix),
         )
-        status = _STATUS_AFTER_CTRL_C
+        status = STATUS_AFTER_CTRL_C
     try:
         segmenter.save(output)
     except HancrfError as error:  # a format that cannot hold the model must not lose it

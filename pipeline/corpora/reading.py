@@ -48,6 +48,10 @@ _TOO_SHORT_TO_JUDGE = 20
 _NOT_SEGMENTED = "give one sentence a line, with spaces between its words"
 
 
+class NotSegmented(HancrfError):
+    """Raw text was given where words are needed."""
+
+
 @dataclass(frozen=True, eq=False)
 class CorpusFile:
     """What was read from a file, however few or long its words are."""
@@ -81,7 +85,7 @@ class CorpusFile:
 
     def unsegmented(self) -> HancrfError:
         longest = int(np.diff(self.corpus.starts[:10]).argmax())  # not a title
-        return HancrfError(
+        return NotSegmented(
             f"{self.name} is not segmented ({self.corpus.place(longest)}: "
             f"{self._shown(longest)}); {_NOT_SEGMENTED}"
         )
@@ -180,7 +184,7 @@ def check_segmented(corpus: Corpus, name: str) -> None:
     if not len(corpus):
         raise HancrfError(f"{name} is empty; give segmented text, one sentence a line")
     if not is_segmented(corpus):
-        raise HancrfError(f"{name} is not segmented; {_NOT_SEGMENTED}")
+        raise NotSegmented(f"{name} is not segmented; {_NOT_SEGMENTED}")
 
 
 def files_of(path: PathLike) -> list[PathLike]:

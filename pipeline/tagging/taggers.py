@@ -19,6 +19,7 @@ from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.strings import Strings
 from hancrf.interop.files import PathLike
 from hancrf.interop.models import read_model, write_model
+from hancrf.interop.recognition import naming
 from hancrf.interop.tasks import ENTITIES, PARTS_OF_SPEECH, Task, check_tagger, task_of
 from hancrf.tagging.cells import entity_cells, word_cells
 from hancrf.tagging.decoder import Decoder, check_transitions
@@ -41,10 +42,8 @@ class WordTagger:
     def load(cls: type[Own], path: PathLike, encoding: str = "utf-8") -> Own:
         """Open a model in any format. `encoding` is for CRF++'s files."""
         model = read_model(path, None, encoding)
-        try:
+        with naming(path):
             return cls(model)
-        except HancrfError as error:
-            raise HancrfError(f"{os.fspath(path)}: {error}") from None
 
     @classmethod
     def of(cls: type[Own], source: WordTagger | PathLike, encoding: str = "utf-8") -> Own:

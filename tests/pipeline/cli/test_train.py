@@ -70,3 +70,10 @@ def test_ctrl_c_keeps_the_model_so_far_and_the_finished_one(standin, tmp_path):
     assert process.returncode == 130
     assert model.read_text() == "finished"
     assert hancrf.load(tmp_path / "m.interrupted.hancrf").model.metadata["interrupted"]
+
+
+def test_raw_text_as_a_corpus_is_pointed_to_raw(run, tmp_path):
+    (tmp_path / "reviews.txt").write_text("这款手机的性价比很高，送货也很快\n" * 3, "utf-8")
+    refusal = run("train", tmp_path / "reviews.txt", "-o", tmp_path / "m", status=1).stderr
+    assert "is not segmented" in refusal
+    assert "put --raw before each file" in refusal
