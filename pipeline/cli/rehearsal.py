@@ -16,7 +16,9 @@ from pathlib import Path
 from typing import Any
 
 from hancrf.crf.model import Model
+from hancrf.crf.optimisers.copies import Copies
 from hancrf.crf.support.errors import HancrfError
+from hancrf.interop.bmes import LABELS
 from hancrf.interop.models import TARGETS, read_model, write_model
 from hancrf.interop.tasks import is_segmenter
 from hancrf.segmenting.segmenter import Segmenter
@@ -100,6 +102,7 @@ def _train(run: Run) -> None:
     run("train --init ready --raw @raw --fix @fixes -o @more")
     for algorithm in ("CRF-L1", "CRF-L2"):
         run(f"crf_learn -a {algorithm} -t @template @columns @learnt")
+    Copies((1, len(LABELS)), 2).merged(threads=1)  # only a very large corpus is trained in shards
 
 
 def _convert(run: Run, folder: Path) -> None:
