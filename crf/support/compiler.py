@@ -8,6 +8,7 @@ import gc
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
@@ -21,6 +22,17 @@ class Dispatcher(CPUDispatcher):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         super().__init__(function, {}, {"nopython": True, **options}, _Compiler)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """What compiled code sees. It has no use for a kernel's own machine code."""
+        return types.Dispatcher(self._fragment)
+
+    @cached_property
+    def _fragment(self) -> "Dispatcher":
+        if self.targetoptions.get("no_cpython_wrapper"):
+            return self
+        return Dispatcher(self.py_func, **self.targetoptions, no_cpython_wrapper=True)
 
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
         # Numba would compile a function anew for each constant that is passed to it.
@@ -45,7 +57,7 @@ class _Compiler(compiler.Compiler):  # type: ignore[misc]
 
 
 class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """A subroutine's LLVM code, which is optimised and assembled only as part of a kernel."""
+    """The LLVM code of what a kernel calls: optimised and assembled only as part of that."""
 
     # With no machine code, there is no variable to point at the function's Python globals.
     codegen = SimpleNamespace(set_env=lambda name, environment: None)

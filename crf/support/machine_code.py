@@ -13,7 +13,7 @@ from numba.core.runtime import _nrt_python
 
 
 def bytes_of(compiled: Any) -> bytes:
-    _, _, code = compiled.library.serialize_using_object_code()
+    code = compiled.library._get_compiled_object()
     description = compiled.fndesc
     description.typemap = description.calltypes = None  # large, and of no more use
     return bytes(serialize.dumps((code, description, compiled.environment, compiled.signature)))
@@ -22,7 +22,7 @@ def bytes_of(compiled: Any) -> bytes:
 def kernel_from(content: bytes, context: Any) -> Any:
     code, description, environment, signature = pickle.loads(content)
     _export_runtime()
-    library = _LoadedLibrary(context.codegen(), *code)
+    library = _LoadedLibrary(context.codegen(), code)
     return compiler.compile_result(
         entry_point=context.get_executable(library, description, environment),
         environment=environment,
@@ -44,19 +44,11 @@ def _export_runtime() -> None:
 
 
 class _LoadedLibrary:
-    """The part of Numba's CodeLibrary that runs a kernel, and that links it into a new one."""
+    """The part of Numba's CodeLibrary that runs a kernel."""
 
-    _reload_init = ()
-
-    def __init__(self, codegen: Any, machine_code: bytes, bitcode: bytes) -> None:
-        self.codegen, self._bitcode = codegen, bitcode
+    def __init__(self, codegen: Any, machine_code: bytes) -> None:
+        self.codegen = codegen
         codegen._engine._ee.add_object_file(llvm.ObjectFileRef.from_data(machine_code))
 
     def get_pointer_to_function(self, name: str) -> Any:
         return self.codegen._engine.get_function_address(name)
-
-    def _get_module_for_linking(self) -> Any:
-        return llvm.parse_bitcode(self._bitcode)
-
-    def _ensure_finalized(self) -> None:
-        pass

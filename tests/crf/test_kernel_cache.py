@@ -132,7 +132,7 @@ def test_a_new_kernel_can_call_a_cached_one(install):
         "assert answer(Pair(1, 0)) == 2 and not answer.stats.cache_misses\n"
         "inner, answer = answer, kernel(lambda pair: inner(pair) + 1)"
     )
-    assert install.run(caller) == (43, REUSED)
+    assert install.run(caller) == (43, COMPILED)
 
 
 def test_compiling_leaves_numba_and_the_collector_as_they_were(tmp_path):
