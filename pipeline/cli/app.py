@@ -4,12 +4,9 @@ import atexit
 import gc
 import os
 import sys
-from collections import Counter
-from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-from typer.core import TyperCommand
+import click
 
 from hancrf.cli import (
     analyze,
@@ -21,58 +18,42 @@ from hancrf.cli import (
     discover,
     evaluate,
     explain,
+    options,
     segment,
     train,
 )
 from hancrf.cli.compile import compile_kernels
-from hancrf.cli.options import version_option
-from hancrf.cli.terminal import say
+from hancrf.cli.terminal import STATUS_AFTER_CTRL_C, printable, say
 from hancrf.crf.support.errors import HancrfError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
-app = typer.Typer(
-    help="Train, run and score CRF Chinese word segmenters that stock HanLP 1.x loads.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+_COMMANDS = (
+    *(data.data, train.train, segment.segment, discover.discover, analyze.analyze),
+    *(convert.convert, compare.compare, crfpp.crf_learn, crfpp.crf_test),
+    *(evaluate.evaluate, evaluate.score, evaluate.baselines, audit.audit),
+    *(explain.explain, explain.inspect, compile_kernels),
 )
 
 
-class _OnceOnly(TyperCommand):
-    """Refuses an option that is given twice but takes one value, where the last would win."""
+class _Program(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In the order of a user's work, and not of the alphabet."""
+        return list(self.commands)
 
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        *_, given = self.make_parser(ctx).parse_args(list(args))
-        for option, times in Counter(given).items():
-            if times > 1 and not option.multiple and not getattr(option, "is_flag", False):
-                raise HancrfError(f"{option.opts[0]} takes one value; give it once")
-        return super().parse_args(ctx, args)
-
-
-_command = partial(app.command, cls=_OnceOnly)
-_command()(data.data)
-_command()(train.train)
-_command()(segment.segment)
-_command()(discover.discover)
-_command()(analyze.analyze)
-_command()(convert.convert)
-_command()(compare.compare)
-for name, command in (("crf_learn", crfpp.crf_learn), ("crf_test", crfpp.crf_test)):
-    app.command(name, context_settings={"help_option_names": ["-h", "--help"]})(command)
-_command("eval")(evaluate.evaluate)
-_command()(evaluate.score)
-_command()(evaluate.baselines)
-_command()(audit.audit)
-_command()(explain.explain)
-_command()(explain.inspect)
-_command("compile")(compile_kernels)
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(STATUS_AFTER_CTRL_C)
+        except click.UsageError as error:  # it may quote what was typed
+            raise click.UsageError(printable(error.format_message()), error.ctx) from None
 
 
-@app.callback()
-def _common_options(version: Annotated[bool, version_option()] = False) -> None:
-    pass
+@click.group(cls=_Program, commands=_COMMANDS)
+@options.version()
+def app() -> None:
+    """Train, run and score CRF Chinese word segmenters that stock HanLP 1.x loads."""
 
 
 def main() -> None:

@@ -1,10 +1,11 @@
 """`hancrf audit`."""
 
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from hancrf.cli.options import Encoding, Format, Threads
+from hancrf.cli import options
 from hancrf.cli.printing import aligned, show
 from hancrf.cli.terminal import printable, say
 
@@ -17,18 +18,33 @@ _ROWS_SHOWN = 20
 _PLACES_NAMED = 3
 
 
+@click.command("audit", cls=options.OnceOnly)
+@click.argument(
+    "files",
+    nargs=-1,
+    required=True,
+    metavar="CORPUS...",
+    help="Segmented text: files, folders or -.",
+)
+@click.option(
+    "--folds",
+    type=click.IntRange(min=2),
+    default=5,
+    show_default=True,
+    metavar="N",
+    help="How many models to train.",
+)
+@click.option("--output", "-o", metavar="FILE", help="Write every row, tab-separated.")
+@options.layout
+@options.encoding
+@options.threads
 def audit(
-    files: Annotated[
-        list[str], typer.Argument(metavar="CORPUS", help="Segmented text: files, folders or -.")
-    ],
-    folds: Annotated[int, typer.Option(min=2, help="How many models to train.")] = 5,
-    output: Annotated[
-        str | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write every row, tab-separated."),
-    ] = None,
-    format: Format = None,
-    encoding: Encoding = "utf-8",
-    threads: Threads = None,
+    files: Sequence[str],
+    folds: int,
+    output: str | None,
+    format: str | None,
+    encoding: str,
+    threads: int | None,
 ) -> None:
     """Cross-validate a corpus, and list its likely errors. The likeliest come first."""
     from statistics import mean, stdev

@@ -1,18 +1,17 @@
 """`hancrf compare`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import typer
+import click
 
-from hancrf.cli.analyze import NerModel, PosModel
+from hancrf.cli import options
 from hancrf.cli.evaluate import show_evaluation
-from hancrf.cli.gold import Words, WordsEncoding
-from hancrf.cli.options import CharTableName, Encoding, Format, ModelOrReady, model_path
+from hancrf.cli.gold import words_encoding_option, words_option
 from hancrf.cli.printing import show
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
-from hancrf.interop import ready
 
 if TYPE_CHECKING:
     from hancrf.corpora.corpus import Corpus
@@ -30,29 +29,37 @@ class _Text(NamedTuple):
     encoding: str
 
 
+@click.command("compare", cls=options.OnceOnly)
+@click.argument(
+    "files",
+    type=options.model_path,
+    nargs=-1,
+    required=True,
+    metavar="FILE...",
+    help="A text or a gold; and other models, with --reference.",
+)
+@options.model_or_ready
+@options.pos_model
+@options.ner_model
+@words_option
+@click.option(
+    "--reference", is_flag=True, help="Also score HanLP's own models, or those named, in one table."
+)
+@options.layout
+@options.encoding
+@words_encoding_option
+@options.char_table
 def compare(
-    files: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="FILE",
-            parser=model_path,
-            help="A text or a gold; and other models, with --reference.",
-        ),
-    ],
-    model: ModelOrReady = ready.FILE,
-    pos: PosModel = None,
-    ner: NerModel = None,
-    words: Words = None,
-    reference: Annotated[
-        bool,
-        typer.Option(
-            "--reference", help="Also score HanLP's own models, or those named, in one table."
-        ),
-    ] = False,
-    format: Format = None,
-    encoding: Encoding = "utf-8",
-    words_encoding: WordsEncoding = None,
-    char_table: CharTableName = None,
+    files: Sequence[Path],
+    model: Path,
+    pos: Path | None,
+    ner: Path | None,
+    words: str | None,
+    reference: bool,
+    format: str | None,
+    encoding: str,
+    words_encoding: str | None,
+    char_table: str | None,
 ) -> None:
     """Run a model in real HanLP and here. Exits with 1 if any line comes out differently."""
     from hancrf.evaluation.benchmark import Benchmark
@@ -146,10 +153,10 @@ def _lines_and_gold(text: _Text, needs_gold: bool = False) -> tuple["Lines", "Co
 def _conclude(agreement: "Agreement | TagAgreement") -> None:
     show(list(agreement.report()))
     if agreement.differences():
-        raise typer.Exit(1)
+        raise click.exceptions.Exit(1)
 
 
-def _text_and_models(files: list[Path], reference: bool) -> tuple[Path, list[Path]]:
+def _text_and_models(files: Sequence[Path], reference: bool) -> tuple[Path, list[Path]]:
     """Told apart by content, so that `--reference MODEL` may stand anywhere."""
     from hancrf.interop.recognition import format_if_model
 

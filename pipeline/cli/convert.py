@@ -1,30 +1,31 @@
 """`hancrf convert`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from hancrf.cli.options import CharTableName, ModelArgument
+from hancrf.cli import options
 from hancrf.cli.terminal import say
 
 
-def convert(
-    model: ModelArgument,
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")],
-    to: Annotated[
-        str | None,
-        typer.Option(
-            metavar="native|hanlp|hanlp-bin|crfpp|crfpp-text",
-            help="hanlp writes the text OUT and OUT.bin. "
-            "Default: hanlp for .txt, hanlp-bin for .bin, else native.",
-        ),
-    ] = None,
-    char_table: CharTableName = None,
-    encoding: Annotated[
-        str, typer.Option(help="The encoding of a CRF++ model whose keys are not UTF-8.")
-    ] = "utf-8",
-) -> None:
+@click.command("convert", cls=options.OnceOnly)
+@options.model_argument
+@click.argument("out", type=Path, metavar="OUT", help="The file to write.")
+@click.option(
+    "--to",
+    metavar="native|hanlp|hanlp-bin|crfpp|crfpp-text",
+    help="hanlp writes the text OUT and OUT.bin. "
+    "Default: hanlp for .txt, hanlp-bin for .bin, else native.",
+)
+@options.char_table
+@click.option(
+    "--encoding",
+    default="utf-8",
+    show_default=True,
+    metavar="NAME",
+    help="The encoding of a CRF++ model whose keys are not UTF-8.",
+)
+def convert(model: Path, out: Path, to: str | None, char_table: str | None, encoding: str) -> None:
     """Write a model in another format. It behaves there as it does here."""
     from hancrf.interop.files import check_output
     from hancrf.interop.hanlp.char_table import named_table

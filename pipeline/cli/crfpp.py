@@ -1,48 +1,98 @@
 """`hancrf crf_learn` and `hancrf crf_test`, with CRF++'s arguments."""
 
 import codecs
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from hancrf.cli.options import Encoding, InputFiles, ModelFile, version_option
+from hancrf.cli import options
 from hancrf.cli.terminal import STATUS_AFTER_CTRL_C, say
 from hancrf.crf.support.errors import HancrfError
 
+_WITH_SHORT_HELP = {"help_option_names": ["-h", "--help"]}
 
+
+@click.command("crf_learn", context_settings=_WITH_SHORT_HELP)
+@click.argument(
+    "files",
+    type=Path,
+    nargs=-1,
+    required=True,
+    metavar="TEMPLATE TRAIN MODEL",
+    help="With -C: TEXT MODEL.",
+)
+@click.option(
+    "--freq",
+    "-f",
+    type=int,
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="Use features that occur this often.",
+)
+@click.option(
+    "--maxiter",
+    "-m",
+    type=click.IntRange(min=1),
+    default=100_000,
+    show_default=True,
+    metavar="N",
+    help="The most iterations.",
+)
+@click.option(
+    "--cost",
+    "-c",
+    type=float,
+    default=1.0,
+    show_default=True,
+    help="Higher fits the data more closely.",
+)
+@click.option(
+    "--eta",
+    "-e",
+    type=float,
+    default=1e-4,
+    show_default=True,
+    help="Stop when the objective gains a smaller share.",
+)
+@click.option("--textmodel", "-t", is_flag=True, help="Also write MODEL.txt.")
+@click.option("--convert", "-C", is_flag=True, help="Convert a text model to a binary one.")
+@click.option(
+    "--algorithm",
+    "-a",
+    default="CRF",
+    show_default=True,
+    metavar="CRF|CRF-L2|CRF-L1",
+    help="The penalty.",
+)
+@click.option(
+    "--thread",
+    "-p",
+    type=click.IntRange(min=0),
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="Threads; 0 is every core.",
+)
+@click.option(
+    "--shrinking-size", "-H", type=int, default=20, show_default=True, metavar="N", help="Ignored."
+)
+@options.encoding
+@options.version("-v")
 def crf_learn(
-    files: Annotated[
-        list[Path], typer.Argument(metavar="TEMPLATE TRAIN MODEL", help="With -C: TEXT MODEL.")
-    ],
-    freq: Annotated[
-        int, typer.Option("--freq", "-f", help="Use features that occur this often.")
-    ] = 1,
-    maxiter: Annotated[
-        int, typer.Option("--maxiter", "-m", min=1, help="The most iterations.")
-    ] = 100_000,
-    cost: Annotated[
-        float, typer.Option("--cost", "-c", help="Higher fits the data more closely.")
-    ] = 1.0,
-    eta: Annotated[
-        float, typer.Option("--eta", "-e", help="Stop when the objective gains a smaller share.")
-    ] = 1e-4,
-    textmodel: Annotated[
-        bool, typer.Option("--textmodel", "-t", help="Also write MODEL.txt.")
-    ] = False,
-    convert: Annotated[
-        bool, typer.Option("--convert", "-C", help="Convert a text model to a binary one.")
-    ] = False,
-    algorithm: Annotated[
-        str, typer.Option("--algorithm", "-a", metavar="CRF|CRF-L2|CRF-L1", help="The penalty.")
-    ] = "CRF",
-    thread: Annotated[
-        int, typer.Option("--thread", "-p", min=0, help="Threads; 0 is every core.")
-    ] = 0,
-    shrinking_size: Annotated[int, typer.Option("--shrinking-size", "-H", help="Ignored.")] = 20,
-    encoding: Encoding = "utf-8",
-    version: Annotated[bool, version_option("-v")] = False,
+    files: Sequence[Path],
+    freq: int,
+    maxiter: int,
+    cost: float,
+    eta: float,
+    textmodel: bool,
+    convert: bool,
+    algorithm: str,
+    thread: int,
+    shrinking_size: int,
+    encoding: str,
 ) -> None:
     """Train a tagger for any task, as CRF++'s crf_learn does."""
     from hancrf.interop.crfpp import binary_model as crfpp_binary
@@ -70,22 +120,55 @@ def crf_learn(
         refresh_hanlp_cache(model, path)
     if not finished:
         say(f"hancrf: interrupted; the model so far is {output}")
-        raise typer.Exit(STATUS_AFTER_CTRL_C)
+        raise click.exceptions.Exit(STATUS_AFTER_CTRL_C)
 
 
+@click.command("crf_test", context_settings=_WITH_SHORT_HELP)
+@options.input_files
+@options.model("--model", "-m", required=True, help="A model in any format.")
+@click.option(
+    "--verbose",
+    "-v",
+    type=click.IntRange(min=0),
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="1: probabilities; 2: for every label.",
+)
+@click.option(
+    "--nbest",
+    "-n",
+    type=click.IntRange(min=0),
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="Print the n best paths.",
+)
+@click.option(
+    "--cost-factor",
+    "-c",
+    type=float,
+    default=1.0,
+    show_default=True,
+    help="Multiply all scores by this.",
+)
+@click.option("--output", "-o", default="-", metavar="FILE", help="Write to this file.")
+@click.option(
+    "--encoding",
+    default="utf-8",
+    show_default=True,
+    metavar="NAME",
+    help="The encoding of input and output.",
+)
+@options.version()
 def crf_test(
-    model: ModelFile,
-    files: InputFiles = None,
-    verbose: Annotated[
-        int, typer.Option("--verbose", "-v", min=0, help="1: probabilities; 2: for every label.")
-    ] = 0,
-    nbest: Annotated[int, typer.Option("--nbest", "-n", min=0, help="Print the n best paths.")] = 0,
-    cost_factor: Annotated[
-        float, typer.Option("--cost-factor", "-c", help="Multiply all scores by this.")
-    ] = 1.0,
-    output: Annotated[str, typer.Option("--output", "-o", help="Write to this file.")] = "-",
-    encoding: Annotated[str, typer.Option(help="The encoding of input and output.")] = "utf-8",
-    version: Annotated[bool, version_option()] = False,
+    model: Path,
+    files: Sequence[str],
+    verbose: int,
+    nbest: int,
+    cost_factor: float,
+    output: str,
+    encoding: str,
 ) -> None:
     """Tag column files, as CRF++'s crf_test does. The model may be in any format."""
     from hancrf.crf.support.threads import thread_count

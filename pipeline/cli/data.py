@@ -1,25 +1,22 @@
 """`hancrf data`."""
 
-from typing import Annotated
+import click
 
-import typer
-
+from hancrf.cli import options
 from hancrf.cli.printing import show
 
 
-def data(
-    name: Annotated[
-        str,
-        typer.Argument(
-            metavar="msr|pku|cityu|as|pku98|reference",
-            help="A SIGHAN 2005 corpus, People's Daily of January 1998, or HanLP's own models.",
-        ),
-    ] = "msr",
-    source: Annotated[
-        str | None,
-        typer.Option(metavar="URL|ZIP|DIR", help="Take it from here, replacing what is stored."),
-    ] = None,
-) -> None:
+@click.command("data", cls=options.OnceOnly)
+@click.argument(
+    "name",
+    default="msr",
+    metavar="[msr|pku|cityu|as|pku98|reference]",
+    help="A SIGHAN 2005 corpus, People's Daily of January 1998, or HanLP's own models.",
+)
+@click.option(
+    "--source", metavar="URL|ZIP|DIR", help="Take it from here, replacing what is stored."
+)
+def data(name: str, source: str | None) -> None:
     """Fetch a corpus or HanLP's reference models.
 
     They are kept in $HANCRF_DATA, or else in the user's cache.

@@ -1,27 +1,36 @@
 """`hancrf discover`."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
 
-import typer
+import click
 
-from hancrf.cli.options import CharTableName, Encoding, ModelOrReady, Threads
+from hancrf.cli import options
 from hancrf.cli.terminal import printable, say
-from hancrf.interop import ready
 
 _HEADER = "# word\tcount\tscore\texample"
 
 
+@click.command("discover", cls=options.OnceOnly)
+@click.argument(
+    "files",
+    nargs=-1,
+    required=True,
+    metavar="RAW...",
+    help="Unsegmented text: files, folders or -.",
+)
+@options.model_or_ready
+@click.option("--output", "-o", default="-", metavar="WORDS", help="Default: standard output.")
+@options.encoding
+@options.char_table
+@options.threads
 def discover(
-    files: Annotated[
-        list[str], typer.Argument(metavar="RAW", help="Unsegmented text: files, folders or -.")
-    ],
-    model: ModelOrReady = ready.FILE,
-    output: Annotated[
-        str, typer.Option("--output", "-o", metavar="WORDS", help="Default: standard output.")
-    ] = "-",
-    encoding: Encoding = "utf-8",
-    char_table: CharTableName = None,
-    threads: Threads = None,
+    files: Sequence[str],
+    model: Path,
+    output: str,
+    encoding: str,
+    char_table: str | None,
+    threads: int | None,
 ) -> None:
     """List the words of a text that the model breaks. Best first, for --lexicon or --dict."""
     from hancrf.corpora.raw_text import read_raw

@@ -1,13 +1,21 @@
 """`hancrf eval`, `hancrf baselines` and `hancrf score`."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from hancrf.cli.gold import CorpusName, Gold, GoldSource, Training, Words, WordsEncoding
-from hancrf.cli.options import CharTableName, Encoding, Format, model_option
+from hancrf.cli import options
+from hancrf.cli.gold import (
+    GoldSource,
+    corpus_option,
+    gold_argument,
+    training_option,
+    words_encoding_option,
+    words_option,
+)
 from hancrf.cli.printing import aligned, show
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
@@ -19,35 +27,45 @@ if TYPE_CHECKING:
 
 _PLACES_NAMED = 50
 
-Models = Annotated[
-    list[Path] | None,
-    model_option("--model", "-m", help="In any format. Repeat it to compare several."),
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print everything as JSON.")]
-ReportFile = Annotated[
-    Path | None, typer.Option("--report", metavar="FILE", help="Also write an HTML report.")
-]
+_models_option = options.model(
+    "--model", "-m", "models", multiple=True, help="In any format. Repeat it to compare several."
+)
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print everything as JSON.")
+_report_option = click.option(
+    "--report", type=Path, metavar="FILE", help="Also write an HTML report."
+)
 
 
+@click.command("eval", cls=options.OnceOnly)
+@gold_argument
+@_models_option
+@corpus_option
+@words_option
+@training_option
+@click.option("--safeguards", is_flag=True, help="Score the default cut, not HanLP's exact one.")
+@_json_option
+@_report_option
+@click.option(
+    "--errors", type=Path, metavar="FILE", help="Also write every error, as rows that --fix reads."
+)
+@options.layout
+@options.encoding
+@words_encoding_option
+@options.char_table
 def evaluate(
-    gold: Gold = None,
-    models: Models = None,
-    corpus: CorpusName = None,
-    words: Words = None,
-    training: Training = None,
-    safeguards: Annotated[
-        bool, typer.Option("--safeguards", help="Score the default cut, not HanLP's exact one.")
-    ] = False,
-    as_json: AsJson = False,
-    report: ReportFile = None,
-    errors: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Also write every error, as rows that --fix reads."),
-    ] = None,
-    format: Format = None,
-    encoding: Encoding = "utf-8",
-    words_encoding: WordsEncoding = None,
-    char_table: CharTableName = None,
+    gold: str | None,
+    models: Sequence[Path],
+    corpus: str | None,
+    words: str | None,
+    training: str | None,
+    safeguards: bool,
+    as_json: bool,
+    report: Path | None,
+    errors: Path | None,
+    format: str | None,
+    encoding: str,
+    words_encoding: str | None,
+    char_table: str | None,
 ) -> None:
     """Score models against a gold, by their task. A segmenter's last line is CWSEvaluator's.
 
@@ -84,18 +102,30 @@ def evaluate(
         _show_lines(evaluation)
 
 
+@click.command("baselines", cls=options.OnceOnly)
+@gold_argument
+@_models_option
+@corpus_option
+@words_option
+@training_option
+@_json_option
+@_report_option
+@options.layout
+@options.encoding
+@words_encoding_option
+@options.char_table
 def baselines(
-    gold: Gold = None,
-    models: Models = None,
-    corpus: CorpusName = None,
-    words: Words = None,
-    training: Training = None,
-    as_json: AsJson = False,
-    report: ReportFile = None,
-    format: Format = None,
-    encoding: Encoding = "utf-8",
-    words_encoding: WordsEncoding = None,
-    char_table: CharTableName = None,
+    gold: str | None,
+    models: Sequence[Path],
+    corpus: str | None,
+    words: str | None,
+    training: str | None,
+    as_json: bool,
+    report: Path | None,
+    format: str | None,
+    encoding: str,
+    words_encoding: str | None,
+    char_table: str | None,
 ) -> None:
     """Set a CRF beside maximum matching, an HMM and a perceptron.
 
@@ -108,8 +138,8 @@ def baselines(
 
     source = GoldSource(gold, corpus, words, training, format, encoding, words_encoding)
     # Models first: a mistyped name must not wait for a download.
-    systems = [System.of_file(model, char_table, encoding=encoding) for model in models or []]
-    benchmark = source.benchmark(models or [], [report])
+    systems = [System.of_file(model, char_table, encoding=encoding) for model in models]
+    benchmark = source.benchmark(models, [report])
     if benchmark.training is None:
         raise HancrfError("baselines need a training corpus; give --train FILE or --corpus NAME")
     for system in systems:
@@ -121,22 +151,30 @@ def baselines(
     _present(results.evaluate(systems, benchmark), as_json, report)
 
 
+@click.command("score", cls=options.OnceOnly)
+@click.argument("gold", metavar="GOLD", help="Correctly segmented text.")
+@click.argument(
+    "outputs", nargs=-1, required=True, metavar="OUTPUT...", help="The same text, cut; or -."
+)
+@words_option
+@_json_option
+@options.layout
+@options.encoding
+@click.option(
+    "--output-encoding",
+    metavar="ENCODING",
+    help="That of OUTPUT; `segment` writes utf-8. Default: --encoding.",
+)
+@words_encoding_option
 def score(
-    gold: Annotated[str, typer.Argument(metavar="GOLD", help="Correctly segmented text.")],
-    outputs: Annotated[
-        list[str], typer.Argument(metavar="OUTPUT", help="The same text, cut; or -.")
-    ],
-    words: Words = None,
-    as_json: AsJson = False,
-    format: Format = None,
-    encoding: Encoding = "utf-8",
-    output_encoding: Annotated[
-        str | None,
-        typer.Option(
-            metavar="ENCODING", help="That of OUTPUT; `segment` writes utf-8. Default: --encoding."
-        ),
-    ] = None,
-    words_encoding: WordsEncoding = None,
+    gold: str,
+    outputs: Sequence[str],
+    words: str | None,
+    as_json: bool,
+    format: str | None,
+    encoding: str,
+    output_encoding: str | None,
+    words_encoding: str | None,
 ) -> None:
     """Score any segmenter's output, and print CWSEvaluator's line.
 

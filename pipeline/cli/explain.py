@@ -1,13 +1,13 @@
 """`hancrf explain` and `hancrf inspect`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from hancrf.cli.options import CharTableName, Encoding, ModelArgument, ModelOrReady
+from hancrf.cli import options
 from hancrf.cli.printing import aligned, show
-from hancrf.interop import ready
 
 if TYPE_CHECKING:
     from hancrf.crf.model import Model
@@ -20,13 +20,22 @@ _TABLE_TITLES = {
 }
 
 
+@click.command("explain", cls=options.OnceOnly)
+@click.argument("text", metavar="TEXT", help="One sentence.")
+@options.model_or_ready
+@click.option("--exact", is_flag=True, help="With no safeguards, as HanLP.")
+@click.option(
+    "--features",
+    type=click.IntRange(min=1),
+    default=3,
+    show_default=True,
+    metavar="N",
+    help="How many to show for each gap.",
+)
+@options.char_table
+@options.encoding
 def explain(
-    text: Annotated[str, typer.Argument(metavar="TEXT", help="One sentence.")],
-    model: ModelOrReady = ready.FILE,
-    exact: Annotated[bool, typer.Option("--exact", help="With no safeguards, as HanLP.")] = False,
-    features: Annotated[int, typer.Option(min=1, help="How many to show for each gap.")] = 3,
-    char_table: CharTableName = None,
-    encoding: Encoding = "utf-8",
+    text: str, model: Path, exact: bool, features: int, char_table: str | None, encoding: str
 ) -> None:
     """Show why a sentence is cut as it is.
 
@@ -55,11 +64,11 @@ def explain(
         show(["", *aligned([header, *gap_rows], left=(0, 1, 4, 5))])
 
 
-def inspect(
-    model: ModelArgument,
-    char_table: CharTableName = None,
-    encoding: Encoding = "utf-8",
-) -> None:
+@click.command("inspect", cls=options.OnceOnly)
+@options.model_argument
+@options.char_table
+@options.encoding
+def inspect(model: Path, char_table: str | None, encoding: str) -> None:
     """Show what a model is, its training and its possible exports."""
     from hancrf.interop.models import export_obstacles, read_opened
     from hancrf.interop.recognition import FORMAT_NAMES, open_model

@@ -1,11 +1,11 @@
 """The options that say what to score against, and reading what they name."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
@@ -14,25 +14,17 @@ if TYPE_CHECKING:
     from hancrf.corpora.tagged_corpus import TaggedCorpus
     from hancrf.evaluation.benchmark import Benchmark
 
-Gold = Annotated[
-    str | None, typer.Argument(metavar="GOLD", help="Correctly segmented, or tagged, text.")
-]
-CorpusName = Annotated[
-    str | None,
-    typer.Option(
-        "--corpus", metavar="NAME", help="msr, pku, cityu, as or pku98, in place of GOLD."
-    ),
-]
-Words = Annotated[
-    str | None, typer.Option(metavar="FILE", help="The known words; any other is OOV.")
-]
-WordsEncoding = Annotated[
-    str | None, typer.Option(metavar="ENCODING", help="That of --words. Default: --encoding.")
-]
-Training = Annotated[
-    str | None,
-    typer.Option("--train", metavar="FILE", help="The training corpus; also the default --words."),
-]
+gold_argument = click.argument("gold", required=False, help="Correctly segmented, or tagged, text.")
+corpus_option = click.option(
+    "--corpus", metavar="NAME", help="msr, pku, cityu, as or pku98, in place of GOLD."
+)
+words_option = click.option("--words", metavar="FILE", help="The known words; any other is OOV.")
+words_encoding_option = click.option(
+    "--words-encoding", metavar="NAME", help="That of --words. Default: --encoding."
+)
+training_option = click.option(
+    "--train", "training", metavar="FILE", help="The training corpus; also the default --words."
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +45,7 @@ class GoldSource:
         if not self.corpus and not self.gold:
             raise HancrfError("nothing to score against; give a GOLD file or --corpus NAME")
 
-    def benchmark(self, models: list[Path], outputs: Iterable[Path | None]) -> "Benchmark":
+    def benchmark(self, models: Sequence[Path], outputs: Iterable[Path | None]) -> "Benchmark":
         """No output may replace one of its files, or a model."""
         from hancrf.evaluation.benchmark import Benchmark
         from hancrf.interop.files import check_output

@@ -1,62 +1,65 @@
 """`hancrf segment`."""
 
-from enum import Enum
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from hancrf.cli.options import (
-    CharTableName,
-    Encoding,
-    InputFiles,
-    ModelOrReady,
-    Threads,
-    checked_inputs,
-)
+from hancrf.cli import options
 from hancrf.cli.terminal import say
 from hancrf.crf.support.errors import HancrfError
-from hancrf.interop import ready
 
 
-class Format(str, Enum):
-    text = "text"
-    jsonl = "jsonl"
-    bmes = "bmes"
-
-
+@click.command("segment", cls=options.OnceOnly)
+@options.input_files
+@options.model_or_ready
+@options.output
+@click.option(
+    "--dict",
+    "dictionaries",
+    type=Path,
+    multiple=True,
+    metavar="FILE",
+    help="Words to favour; may be repeated.",
+)
+@click.option("--force-dict", is_flag=True, help="Make each entry a word wherever it occurs.")
+@click.option("--index", is_flag=True, help="Also give the shorter words inside each word.")
+@options.exact
+@click.option(
+    "--format",
+    type=click.Choice(["text", "jsonl", "bmes"]),
+    default="text",
+    show_default=True,
+    help="Spaced words, JSON Lines with offsets, or BMES columns.",
+)
+@click.option("--confidence", is_flag=True, help="Add each word's probability to JSON Lines.")
+@click.option(
+    "--nbest",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Add this many best cuts to JSON Lines.",
+)
+@options.encoding
+@click.option(
+    "--dict-encoding", metavar="NAME", help="The dictionaries' encoding, if it is not --encoding."
+)
+@options.char_table
+@options.threads
 def segment(
-    model: ModelOrReady = ready.FILE,
-    files: InputFiles = None,
-    output: Annotated[
-        str, typer.Option("--output", "-o", help="Default: standard output.", show_default=False)
-    ] = "-",
-    dictionaries: Annotated[
-        list[Path] | None,
-        typer.Option("--dict", metavar="FILE", help="Words to favour; may be repeated."),
-    ] = None,
-    force_dict: Annotated[
-        bool, typer.Option("--force-dict", help="Make each entry a word wherever it occurs.")
-    ] = False,
-    index: Annotated[
-        bool, typer.Option("--index", help="Also give the shorter words inside each word.")
-    ] = False,
-    exact: Annotated[bool, typer.Option("--exact", help="HanLP's cut: no safeguards.")] = False,
-    format: Annotated[
-        Format, typer.Option(help="Spaced words, JSON Lines with offsets, or BMES columns.")
-    ] = Format.text,
-    confidence: Annotated[
-        bool, typer.Option("--confidence", help="Add each word's probability to JSON Lines.")
-    ] = False,
-    nbest: Annotated[
-        int | None, typer.Option(min=1, help="Add this many best cuts to JSON Lines.")
-    ] = None,
-    encoding: Encoding = "utf-8",
-    dict_encoding: Annotated[
-        str | None, typer.Option(help="The dictionaries' encoding, if it is not --encoding.")
-    ] = None,
-    char_table: CharTableName = None,
-    threads: Threads = None,
+    model: Path,
+    files: Sequence[str],
+    output: str,
+    dictionaries: Sequence[Path],
+    force_dict: bool,
+    index: bool,
+    exact: bool,
+    format: str,
+    confidence: bool,
+    nbest: int | None,
+    encoding: str,
+    dict_encoding: str | None,
+    char_table: str | None,
+    threads: int | None,
 ) -> None:
     """Cut text into words: one line out for each line in, as UTF-8."""
     from hancrf.crf.support.threads import thread_count
@@ -65,15 +68,15 @@ def segment(
     from hancrf.segmenting.segmenter import load
     from hancrf.segmenting.stream import LineCutter
 
-    if (confidence or nbest) and format is not Format.jsonl:
+    if (confidence or nbest) and format != "jsonl":
         raise HancrfError("--confidence and --nbest need --format jsonl")
-    if index and (confidence or nbest or format is Format.bmes):
+    if index and (confidence or nbest or format == "bmes"):
         raise HancrfError(
             "--index gives words that overlap; leave out bmes, --confidence and --nbest"
         )
     if force_dict and not dictionaries:
         raise HancrfError("--force-dict is for the entries of --dict; give one, or leave it out")
-    files, dictionaries = checked_inputs(files), dictionaries or []
+    files = options.checked_inputs(files)
     check_output(output, model, bin_beside(model), *files, *dictionaries)
     segmenter = load(model, char_table, encoding)
     for dictionary in dictionaries:
@@ -83,7 +86,7 @@ def segment(
             )
         except HancrfError as error:
             raise HancrfError(str(error).replace(" --encoding", " --dict-encoding")) from None
-    lines = LineCutter(segmenter.cutter, exact, format.value, confidence, nbest, index)
+    lines = LineCutter(segmenter.cutter, exact, format, confidence, nbest, index)
     with atomic_write(output) as sink:
         for file in files:
             with open_text(file, encoding) as source:

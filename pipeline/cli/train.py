@@ -1,14 +1,14 @@
 """`hancrf train`."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from hancrf.cli.options import CharTableName, Encoding, Format, Threads, model_option
+from hancrf.cli import options
 from hancrf.cli.terminal import STATUS_AFTER_CTRL_C, say
 from hancrf.crf.support.errors import HancrfError
 
@@ -18,79 +18,116 @@ if TYPE_CHECKING:
 _MEGABYTE = 1_000_000
 
 
+@click.command("train", cls=options.OnceOnly)
+@click.argument(
+    "files", nargs=-1, metavar="[CORPUS]...", help="Segmented text: files, folders or -."
+)
+@click.option(
+    "--output", "-o", type=Path, required=True, metavar="FILE", help="The model file to write."
+)
+@click.option(
+    "--corpus", metavar="msr|pku|cityu|as|pku98", help="A corpus that `hancrf data` knows."
+)
+@click.option(
+    "--task",
+    default="cws",
+    show_default=True,
+    metavar="cws|pos|ner",
+    help="Words, parts of speech or entities.",
+)
+@click.option("--entities", metavar="TYPES", help="For --task ner. Default: nr,ns,nt.")
+@click.option(
+    "--preset",
+    default="standard",
+    show_default=True,
+    metavar="standard|accurate|classic|perceptron",
+    help="The recipe.",
+)
+@click.option(
+    "--template", type=Path, metavar="FILE", help="CRF++ templates in place of the preset's."
+)
+@click.option(
+    "--lexicon",
+    type=Path,
+    multiple=True,
+    metavar="FILE",
+    help="Words to write into the model; may be repeated.",
+)
+@click.option(
+    "--fix",
+    type=Path,
+    multiple=True,
+    metavar="FILE",
+    help="Correctly cut fragments, one a line, to get right; may be repeated.",
+)
+@options.model("--init", help="A model in any format, or ready, to continue from.")
+@click.option(
+    "--raw", multiple=True, metavar="FILE", help="Unsegmented text to learn from; may be repeated."
+)
+@click.option(
+    "--teacher",
+    metavar="NAME_OR_FOLDER",
+    help="An encoder, such as google-bert/bert-base-chinese, to label --raw.",
+)
+@click.option("--teacher-minutes", type=float, help="The most time that the teacher may take.")
+@click.option(
+    "--teacher-layers", type=int, metavar="N", help="The most layers that it may use. Default: 8."
+)
+@click.option(
+    "--teacher-characters",
+    type=int,
+    metavar="N",
+    help="The most text that it may label. Default: 8000000.",
+)
+@click.option(
+    "--dev",
+    type=Path,
+    metavar="FILE",
+    help="Segmented text to score each pass on; the best is kept.",
+)
+@click.option(
+    "--max-size",
+    type=click.FloatRange(min=0, max=1e6),
+    metavar="MB",
+    help="The most that HanLP's .bin may take.",
+)
+@options.layout
+@options.encoding
+@click.option("--lexicon-encoding", metavar="NAME", help="The lexicon's, if it is not --encoding.")
+@options.char_table
+@options.threads
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="For the order of the sentences.",
+)
 def train(
-    output: Annotated[
-        Path, typer.Option("--output", "-o", help="The model file to write.", show_default=False)
-    ],
-    files: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="CORPUS", help="Segmented text: files, folders or -."),
-    ] = None,
-    corpus: Annotated[
-        str | None,
-        typer.Option(metavar="msr|pku|cityu|as|pku98", help="A corpus that `hancrf data` knows."),
-    ] = None,
-    task: Annotated[
-        str, typer.Option(metavar="cws|pos|ner", help="Words, parts of speech or entities.")
-    ] = "cws",
-    entities: Annotated[
-        str | None, typer.Option(metavar="TYPES", help="For --task ner. Default: nr,ns,nt.")
-    ] = None,
-    preset: Annotated[
-        str, typer.Option(metavar="standard|accurate|classic|perceptron", help="The recipe.")
-    ] = "standard",
-    template: Annotated[
-        Path | None, typer.Option(help="CRF++ templates in place of the preset's.")
-    ] = None,
-    lexicon: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="Words to write into the model; may be repeated."),
-    ] = None,
-    fix: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="FILE",
-            help="Correctly cut fragments, one a line, to get right; may be repeated.",
-        ),
-    ] = None,
-    init: Annotated[
-        Path | None, model_option(help="A model in any format, or ready, to continue from.")
-    ] = None,
-    raw: Annotated[
-        list[str] | None,
-        typer.Option(metavar="FILE", help="Unsegmented text to learn from; may be repeated."),
-    ] = None,
-    teacher: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME_OR_FOLDER",
-            help="An encoder, such as google-bert/bert-base-chinese, to label --raw.",
-        ),
-    ] = None,
-    teacher_minutes: Annotated[
-        float | None, typer.Option(help="The most time that the teacher may take.")
-    ] = None,
-    teacher_layers: Annotated[
-        int | None, typer.Option(help="The most layers that it may use. Default: 8.")
-    ] = None,
-    teacher_characters: Annotated[
-        int | None, typer.Option(help="The most text that it may label. Default: 8000000.")
-    ] = None,
-    dev: Annotated[
-        Path | None, typer.Option(help="Segmented text to score each pass on; the best is kept.")
-    ] = None,
-    max_size: Annotated[
-        float | None,
-        typer.Option(min=0, max=1e6, metavar="MB", help="The most that HanLP's .bin may take."),
-    ] = None,
-    format: Format = None,
-    encoding: Encoding = "utf-8",
-    lexicon_encoding: Annotated[
-        str | None, typer.Option(help="The lexicon's, if it is not --encoding.")
-    ] = None,
-    char_table: CharTableName = None,
-    threads: Threads = None,
-    seed: Annotated[int, typer.Option(min=0, help="For the order of the sentences.")] = 0,
+    output: Path,
+    files: Sequence[str],
+    corpus: str | None,
+    task: str,
+    entities: str | None,
+    preset: str,
+    template: Path | None,
+    lexicon: Sequence[Path],
+    fix: Sequence[Path],
+    init: Path | None,
+    raw: Sequence[str],
+    teacher: str | None,
+    teacher_minutes: float | None,
+    teacher_layers: int | None,
+    teacher_characters: int | None,
+    dev: Path | None,
+    max_size: float | None,
+    format: str | None,
+    encoding: str,
+    lexicon_encoding: str | None,
+    char_table: str | None,
+    threads: int | None,
+    seed: int,
 ) -> None:
     """Learn a model from a corpus, raw text or corrections."""
     from hancrf.corpora.reading import NotSegmented
@@ -107,8 +144,8 @@ def train(
         raise HancrfError(f"--char-table is for segmenters; leave it out with --task {task}")
     if char_table and not init:
         raise HancrfError("--char-table describes the model of --init; give one, or leave it out")
-    check_model_output(output, *files or [], *raw or [], *filter(None, (template, dev)))
-    check_model_output(output, *lexicon or [], *fix or [])
+    check_model_output(output, *files, *raw, *filter(None, (template, dev)))
+    check_model_output(output, *lexicon, *fix)
     if init:
         check_model_output(output, init, bin_beside(init))
     named = prepare(corpus) if corpus else None
@@ -119,7 +156,7 @@ def train(
     try:
         with _progress_bar() as progress:
             segmenter = trainer.train(
-                named or [file if file == "-" else Path(file) for file in files or []] or None,
+                named or [file if file == "-" else Path(file) for file in files] or None,
                 task=task,
                 entities=entities,
                 preset=preset,
@@ -158,7 +195,7 @@ def train(
         segmenter.save(kept)
         raise HancrfError(f"{error}; the model is kept as {kept}") from None
     say(f"wrote {output} ({len(segmenter.model.state_keys):,} keys)")
-    raise typer.Exit(status)
+    raise click.exceptions.Exit(status)
 
 
 @contextmanager

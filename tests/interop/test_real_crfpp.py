@@ -4,8 +4,8 @@ import re
 import subprocess
 
 import pytest
+from click.testing import CliRunner
 from real_crfpp import crfpp_command
-from typer.testing import CliRunner
 
 from hancrf.cli.app import app
 

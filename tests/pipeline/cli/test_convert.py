@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from hancrf.cli.app import app
 from hancrf.crf.support.errors import HancrfError

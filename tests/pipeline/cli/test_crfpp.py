@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from hancrf.cli.app import app
 from hancrf.crf.optimisers.lbfgs import Lbfgs

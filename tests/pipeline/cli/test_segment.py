@@ -230,3 +230,7 @@ def test_a_reader_that_leaves_early_causes_no_complaint():
         assert child.stdout.readline().decode() == "新茶 叶片\n"
         child.stdout.close()
         assert [line for line in child.stderr if b"compiling" not in line] == []
+
+
+def test_a_usage_error_shows_control_characters_as_text(run):
+    assert "(\\x1b]0;茶)" in run("explain", "茶", "\x1b]0;茶", status=2).stderr

@@ -5,7 +5,7 @@ import unicodedata
 from threading import Thread
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import hancrf
 from hancrf.cli.app import app

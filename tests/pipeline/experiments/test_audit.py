@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import hancrf
 from hancrf.cli.app import app
