@@ -16,10 +16,13 @@ FREE, CUT, JOIN, BORDER = RULES = range(4)  # a BORDER is a cut that only an ent
 AT_END = len(RULES)
 _APART = 4  # a BORDER, unless the model has learnt to join these two characters
 
-_FULL_STOP, _COMMA, _HYPHEN, _SLASH, _COLON, _APOSTROPHE = map(ord, ".,-/:'")
-_CURLY_APOSTROPHE = ord("’")
-_AMPERSAND, _PLUS, _HASH, _AT, _UNDERSCORE, _DASH = map(ord, "&+#@_—")
+_FULL_STOP, _COMMA, _HYPHEN = map(ord, ".,-")
 _FIRST_WIDE, _LAST_WIDE, _FIRST_NARROW = map(ord, "！～!")
+
+# What a sign can do. The last is for AT&T, C++, C#, @name, user_id, CD—ROM and km/h.
+_JOINS_DIGITS, _JOINS_LETTERS, _MAY_BE_IN_WORD = range(3)
+_SIGNS = {_JOINS_DIGITS: ".-/:", _JOINS_LETTERS: "-'’", _MAY_BE_IN_WORD: "&+#@_—/"}
+_ROLES = np.array([(ord(sign), role) for role, signs in _SIGNS.items() for sign in signs], np.int32)
 
 
 def _rules_by_kinds() -> Bytes:
@@ -105,7 +108,8 @@ def _mark_words_and_numbers(points: Ids, kinds: Bytes, rules: Bytes) -> None:
                 rules[at] = _APART
         else:
             is_code &= rules[at] == JOIN
-            if here == kind.LETTER and rules[at] == _APART and _may_be_in_word(points[at - 1]):
+            is_parted = (here == kind.LETTER) & (rules[at] == _APART)
+            if is_parted and _has_role(_narrow(points[at - 1]), _MAY_BE_IN_WORD):
                 rules[at] = FREE
         base, run = here, run + 1 if here == base else 1
 
@@ -119,17 +123,17 @@ def _mark_sign(points: Ids, kinds: Bytes, at: int, before: int, run: int, rules:
     while digits < 4 and at + digits + 1 < len(points) and kinds[at + digits + 1] == kind.DIGIT:
         digits += 1
     if before == kind.DIGIT and digits:
-        groups_thousands = points[at] == _COMMA and run <= 3 and digits == 3
-        joins = groups_thousands or sign in (_FULL_STOP, _HYPHEN, _SLASH, _COLON)
+        groups_thousands = (points[at] == _COMMA) & (run <= 3) & (digits == 3)
+        joins = groups_thousands | _has_role(sign, _JOINS_DIGITS)
     elif before == after:
-        joins = sign in (_HYPHEN, _APOSTROPHE, _CURLY_APOSTROPHE)
+        joins = _has_role(sign, _JOINS_LETTERS)
     else:
-        joins = sign == _HYPHEN and _is_alphanumeric(after)
+        joins = (sign == _HYPHEN) & _is_alphanumeric(after)
     if joins:
         rules[at] = rules[at + 1] = JOIN
-    elif _may_be_in_word(sign):
+    elif _has_role(sign, _MAY_BE_IN_WORD):
         rules[at] = FREE
-    elif sign == _FULL_STOP and before == kind.LETTER and run == 1:  # an initial, as in U.S.
+    elif (sign == _FULL_STOP) & (before == kind.LETTER) & (run == 1):  # an initial, as in U.S.
         rules[at] = FREE
         if after == kind.LETTER:
             rules[at + 1] = FREE
@@ -137,20 +141,22 @@ def _mark_sign(points: Ids, kinds: Bytes, at: int, before: int, run: int, rules:
 
 @subroutine
 def _mark_addresses(points: Ids, rules: Bytes) -> None:
-    start, stop, scanned = next_address(points, 0, 0)
-    while start < stop:
+    stop = scanned = 0
+    while stop < len(points):
+        start, stop, scanned = next_address(points, stop, scanned)
         for at in range(start, min(stop + 1, len(points))):
             if start < at < stop:
                 rules[at] = JOIN
             elif rules[at] != JOIN:
                 rules[at] = BORDER
-        start, stop, scanned = next_address(points, stop, scanned)
 
 
 @subroutine
-def _may_be_in_word(sign: int) -> bool:
-    """As in AT&T, C++, C#, @name, user_id, CD—ROM and km/h."""
-    return _narrow(sign) in (_AMPERSAND, _PLUS, _HASH, _AT, _UNDERSCORE, _DASH, _SLASH)
+def _has_role(sign: int, role: int) -> bool:
+    found = False
+    for each in range(len(_ROLES)):
+        found |= (_ROLES[each, 0] == sign) & (_ROLES[each, 1] == role)
+    return found
 
 
 @subroutine
