@@ -28,7 +28,7 @@ from hancrf.interop.models import read_model
 
 PRESETS = ("classic", "standard", "accurate")
 QUERY_LENGTH, ROUNDS = 8, 11
-DICTIONARY_WORDS = 100_000
+DICTIONARY_WORDS, LARGE_BATCH_MEGABYTES = 100_000, 50
 LINES, QUERIES, BATCH = "line by line", f"{QUERY_LENGTH}-character queries", "`segment_batch`"
 STANDARD, RJIEBA = "hancrf `standard`", f"rjieba {version('rjieba')}"
 
@@ -78,6 +78,17 @@ def python_rates(setups: list[Setup], lines: list[str], folder: Path) -> list[Ra
     return [
         Rate(name, use, sum(map(len, texts[use])) / best) for (name, use), best in seconds.items()
     ]
+
+
+def large_batch_rates(setup: Setup, lines: list[str], folder: Path) -> list[Rate]:
+    characters = write_shuffled(folder / "large", lines, LARGE_BATCH_MEGABYTES)
+    texts = (folder / "large").read_text("utf-8").split("\n")
+    works: dict[str, Callable[[], object]] = {
+        setup.name: partial(setup.load().segment_batch, texts),
+        RJIEBA: partial(cut_each, rjieba.cut, texts),
+    }
+    use = f"{BATCH}, {characters / 1e6:.0f} M characters"
+    return [Rate(name, use, characters / best) for name, best in in_turns(works, 3).items()]
 
 
 def time_other_calls(page: Path, caption: str, model: Path, lines: list[str]) -> None:
@@ -191,6 +202,7 @@ def main(folder: Path) -> None:
     )
     hanlp = java_rates(page, caption, lines, folder)
     rates = [*python_rates(setups, lines, folder), hanlp, *crf_rates(corpus, lines, folder)]
+    rates += large_batch_rates(setups[0], lines, folder)
     rates += file_rates(setups, lines, options.megabytes, folder)
     write_rates(page, caption, rates, hanlp)
     time_other_calls(page, f"Model: {corpus.title}; the same text.", folder / "standard", lines)

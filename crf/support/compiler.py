@@ -16,6 +16,8 @@ from numba.core import codegen, compiler, types
 from numba.core.registry import CPUDispatcher
 from numba.core.types.functions import BaseFunction
 
+from hancrf.crf.support.heap import collector_paused
+
 
 class Dispatcher(CPUDispatcher):  # type: ignore[misc]
     """What `numba.njit` makes of a function, given its options."""
@@ -52,7 +54,7 @@ class _Compiler(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         if self.state.flags.no_cpython_wrapper:
             self.state.library = _Fragment(self.state.targetctx.codegen(), function.__qualname__)
-        with _collector_paused(), _signatures_remembered():
+        with _objects_unexamined(), _signatures_remembered():
             return super().compile_extra(function)
 
 
@@ -70,18 +72,13 @@ class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def _objects_unexamined() -> Iterator[None]:
     """Compiling makes a million objects, and keeps most of them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
+    with collector_paused() as was_running:
         yield
-    finally:
-        if was_enabled:
-            if not gc.get_freeze_count():
-                gc.freeze()  # the two together move all to the oldest generation, unexamined
-                gc.unfreeze()
-            gc.enable()
+        if was_running and not gc.get_freeze_count():
+            gc.freeze()  # the two together move all to the oldest generation
+            gc.unfreeze()
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
@@ -15,6 +16,7 @@ from hancrf.crf.lattice import Lattice
 from hancrf.crf.model import Model
 from hancrf.crf.support.arrays import Reals
 from hancrf.crf.support.errors import HancrfError
+from hancrf.crf.support.heap import collector_paused
 from hancrf.crf.support.threads import map_in_order, thread_count
 from hancrf.interop import ready
 from hancrf.interop.files import PathLike
@@ -107,8 +109,11 @@ class Segmenter:
         workers = thread_count(threads) if len(batches) > 1 else 1
         cut = partial(self.cutter.cut_texts, exact=exact)
         words: list[list[str] | None] = []
-        for joined, cuts in map_in_order(cut, batches, workers):
-            words += cuts.words_in(joined)
+        with collector_paused() as was_running:
+            for joined, cuts in map_in_order(cut, batches, workers):
+                words += cuts.words_in(joined)
+                if was_running and workers > 1:  # its first search, while the others work
+                    gc.collect(0)
         for place in missing:
             words[place] = None
         return words

@@ -1,6 +1,7 @@
 """One segmenter in many threads and processes, and in a place that cannot be written."""
 
 import copy
+import gc
 import multiprocessing
 import os
 import pickle
@@ -112,3 +113,14 @@ def test_shared_words_are_the_right_ones_and_are_let_go(segmenter_of):
         assert pairs.segment_batch(["".join(words)]) == [words]
     alone = "".join(["龘", "靐"])
     assert sys.getrefcount(kept) == sys.getrefcount(alone)
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_calls_leave_the_garbage_collector_as_it_was(tea, is_on):
+    (gc.enable if is_on else gc.disable)()
+    try:
+        tea.segment_batch(["新茶叶片"] * 40_000, threads=2)
+        tea.index("新茶叶片")
+        assert gc.isenabled() == is_on
+    finally:
+        gc.enable()
