@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.corpora.reading import CorpusFile, Report, check_segmented, files_of, inspect_file
+from hancrf.corpora.reading import CorpusFile, Report, read_each
 from hancrf.corpora.token_rows import token_lines
 from hancrf.crf.support.arrays import Offsets, offsets_of
-from hancrf.interop.files import PathLike, display_name
+from hancrf.interop.files import PathLike
 
 _A_TOKEN_A_LINE = ("bmes", "rows", "conllu")
 
@@ -35,20 +35,17 @@ def read_with_places(
     report: Report | None = None,
 ) -> tuple[Corpus, Places]:
     """The corpus that `read_corpus` gives, and where it all came from."""
-    names, parts, lines = [], [], []
-    for path in (file for named in paths for file in files_of(named)):
-        file = inspect_file(path, format, encoding, report)
-        if fault := file.fault():
-            raise fault
+    names, sizes, lines = [], [], []
+
+    def note(file: CorpusFile) -> None:
         if len(file.corpus):
             names.append(file.name)
-            parts.append(file.corpus)
+            sizes.append(len(file.corpus.characters))
             lines.append(_lines_of(file))
-    corpus = Corpus.concatenate(parts or [Corpus.of_spaced_text("")])
-    check_segmented(corpus, ", ".join(map(display_name, paths)))
+
+    corpus = read_each(paths, format, encoding, report, note)
     lengths, numbers = map(np.concatenate, zip(*lines, strict=True))
-    file_starts = offsets_of([len(part.characters) for part in parts]).tolist()
-    return corpus, Places(names, file_starts, offsets_of(lengths), numbers)
+    return corpus, Places(names, offsets_of(sizes).tolist(), offsets_of(lengths), numbers)
 
 
 def _lines_of(file: CorpusFile) -> tuple[Offsets, Offsets]:

@@ -1,7 +1,6 @@
 """Unannotated text as people keep it, read into its distinct sentences in bounded memory."""
 
 import html
-import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -10,7 +9,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from hancrf.corpora.corpus import Corpus
-from hancrf.corpora.reading import Report, files_of
+from hancrf.corpora.reading import Report, named_files
 from hancrf.crf.support.arrays import Flags, Ids, code_points
 from hancrf.crf.support.errors import HancrfError
 from hancrf.interop.files import PathLike, display_name, open_text
@@ -39,9 +38,9 @@ def read_raw(
     limit: int = MAX_CHARACTERS,
 ) -> Corpus:
     """Files, folders, `.gz` files or "-". Each sentence of the result is one unbroken word."""
-    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    files, names = named_files(paths)
     sample, whole = _Sample(limit), _Census()
-    for path in [file for named in paths for file in files_of(named)]:
+    for path in files:
         census = _Census()
         for block in _blocks(path, encoding):
             text = _MARKUP.sub(" ", html.unescape(block))
@@ -49,7 +48,7 @@ def read_raw(
             sample.add(filter(_HAS_HAN, _SENTENCE.findall(text)))
         census.check_unsegmented(display_name(path))
         whole += census
-    whole.check_chinese(", ".join(map(display_name, paths)) or "the raw text")
+    whole.check_chinese(names or "the raw text")
     raw = Corpus.of_spaced_text("\n".join(sample.sentences))
     if report:
         drawn = f", a sample of {sample.share:.1%} of them" if sample.share < 1 else ""

@@ -103,17 +103,28 @@ def read_corpus(
     report: Report | None = None,
 ) -> Corpus:
     """Segmented text to train on or score against. `report` is told each file's format."""
-    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    files = [file for named in paths for file in files_of(named)]
+    return read_each(paths, format, encoding, report, lambda file: None)
+
+
+def read_each(
+    paths: PathLike | Iterable[PathLike],
+    format: str | None,
+    encoding: str,
+    report: Report | None,
+    visit: Callable[[CorpusFile], None],
+) -> Corpus:
+    """`read_corpus`, which shows each file to `visit` while its text is at hand."""
+    files, name = named_files(paths)
     parts = [] if files else [Corpus.of_spaced_text("")]
     for path in files:
         file = inspect_file(path, format, encoding, report)
         if fault := file.fault():
             raise fault
+        visit(file)
         parts.append(file.corpus)
     corpus = Corpus.concatenate(parts)
     if len(files) > 1 or not len(corpus):
-        check_segmented(corpus, ", ".join(map(display_name, paths)) or "the corpus")
+        check_segmented(corpus, name or "the corpus")
     elif len(corpus.characters) <= _TOO_SHORT_TO_JUDGE and not is_segmented(corpus):
         raise file.unsegmented()
     return corpus
@@ -143,9 +154,9 @@ def read_tagged_corpus(
     report: Report | None = None,
 ) -> TaggedCorpus:
     """Like `read_corpus`, but it keeps the words' tags and compounds, and insists on tags."""
-    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    files, names = named_files(paths)
     parts = [TaggedCorpus.of_sentences([])]
-    for path in (file for named in paths for file in files_of(named)):
+    for path in files:
         name, text, chosen, words, layout = _laid_out(path, format, encoding)
         if not text.strip():
             continue
@@ -159,7 +170,7 @@ def read_tagged_corpus(
             report(CorpusFile(name, text, parts[-1].words, chosen, format is not None).summary())
     corpus = parts[1] if len(parts) == 2 else TaggedCorpus.concatenate(parts)
     if not len(corpus):
-        names = ", ".join(map(display_name, paths)) or "the corpus"
+        names = names or "the corpus"
         raise HancrfError(f"{names} is empty; give tagged text, one sentence a line")
     return corpus
 
@@ -185,6 +196,13 @@ def check_segmented(corpus: Corpus, name: str) -> None:
         raise HancrfError(f"{name} is empty; give segmented text, one sentence a line")
     if not is_segmented(corpus):
         raise NotSegmented(f"{name} is not segmented; {_NOT_SEGMENTED}")
+
+
+def named_files(paths: PathLike | Iterable[PathLike]) -> tuple[list[PathLike], str]:
+    """The files that these paths stand for, and how a message names them together."""
+    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    files = [file for named in paths for file in files_of(named)]
+    return files, ", ".join(map(display_name, paths))
 
 
 def files_of(path: PathLike) -> list[PathLike]:

@@ -33,7 +33,7 @@ from hancrf.segmenting.dictionary import (
 )
 from hancrf.segmenting.entries import read_entries
 from hancrf.segmenting.strength import strengths_of
-from hancrf.segmenting.texts import NotText, check_collection, check_text, missing_places
+from hancrf.segmenting.texts import NotText, check_collection, check_text, missing_places, spans_in
 
 if TYPE_CHECKING:
     import pyarrow
@@ -60,12 +60,7 @@ class Segmenter:
 
     def spans(self, text: str, exact: bool = False) -> list[tuple[int, int]]:
         """Each word's (start, end), so that text[start:end] is the word."""
-        spans, stop = [], 0
-        for word in self.segment(text, exact):
-            start = text.find(word, stop)  # only whitespace can lie between
-            stop = start + len(word)
-            spans.append((start, stop))
-        return spans
+        return spans_in(text, self.segment(text, exact))
 
     def index(
         self, text: str, exact: bool = False, shortest: int = 2

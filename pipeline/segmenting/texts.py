@@ -41,6 +41,16 @@ def missing_places(texts: list[object]) -> list[int]:
     return places
 
 
+def spans_in(text: str, words: list[str]) -> list[tuple[int, int]]:
+    """Each word's (start, end) in the text that was cut into them."""
+    spans, stop = [], 0
+    for word in words:
+        start = text.find(word, stop)  # only whitespace can lie between
+        stop = start + len(word)
+        spans.append((start, stop))
+    return spans
+
+
 def _is_missing(value: object) -> bool:
     is_nan = isinstance(value, numbers.Real) and math.isnan(value)
     return value is None or is_nan or type(value).__name__ == "NAType"

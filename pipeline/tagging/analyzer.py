@@ -18,7 +18,7 @@ from hancrf.interop.files import PathLike
 from hancrf.interop.hanlp.char_table import served_tables
 from hancrf.segmenting.cutter import batches_of
 from hancrf.segmenting.segmenter import Segmenter, load
-from hancrf.segmenting.texts import NotText, check_collection, check_text
+from hancrf.segmenting.texts import NotText, check_collection, check_text, spans_in
 from hancrf.tagging.cells import entity_cells, word_cells
 from hancrf.tagging.entities import SINGLE
 from hancrf.tagging.taggers import EntityRecognizer, PosTagger
@@ -43,12 +43,7 @@ class Analysis(NamedTuple):
     @property
     def spans(self) -> list[tuple[int, int]]:
         """Each word's (start, end), so that text[start:end] is the word."""
-        spans, stop = [], 0
-        for word in self.words:
-            start = self.text.find(word, stop)  # only whitespace can lie between
-            stop = start + len(word)
-            spans.append((start, stop))
-        return spans
+        return spans_in(self.text, self.words)
 
     @property
     def entities(self) -> list[Entity]:
