@@ -11,7 +11,7 @@ from hancrf.crf.support.errors import HancrfError
 Record = TypeVar("Record")
 
 # A model made with any of these cannot be remade from its preset and its corpus alone.
-_EXTRAS = ("dev", "fix", "init", "lexicon", "max_size", "raw", "teacher", "templates")
+_EXTRAS = ("dev", "fix", "init", "lexicon", "max_size", "raw", "shards", "teacher", "templates")
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class Provenance:
     teacher: TeacherRecord | None = None
     max_size: int | None = None
     temperature: int | float | None = None  # what the trained weights were divided by
+    shards: int | None = None  # of each model in the mixture, if there were several
     interrupted: bool | None = None
 
     @classmethod

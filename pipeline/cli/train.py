@@ -133,7 +133,7 @@ def train(
     from hancrf.corpora.reading import NotSegmented
     from hancrf.downloads.catalogue import prepare
     from hancrf.interop.files import unused_name
-    from hancrf.interop.models import check_model_output
+    from hancrf.interop.models import check_model_output, write_model
     from hancrf.interop.recognition import bin_beside
     from hancrf.segmenting.segmenter import load
     from hancrf.training import trainer
@@ -189,12 +189,12 @@ def train(
         )
         status = STATUS_AFTER_CTRL_C
     try:
-        segmenter.save(output)
+        written = " and ".join(map(str, write_model(segmenter.model, output)))
     except HancrfError as error:  # a format that cannot hold the model must not lose it
         kept = unused_name(output.with_suffix(""), "unexported", ".hancrf")
         segmenter.save(kept)
         raise HancrfError(f"{error}; the model is kept as {kept}") from None
-    say(f"wrote {output} ({len(segmenter.model.state_keys):,} keys)")
+    say(f"wrote {written} ({len(segmenter.model.state_keys):,} keys)")
     raise click.exceptions.Exit(status)
 
 

@@ -37,6 +37,7 @@ class Learnt(NamedTuple):
     model: Model
     temperature: float | None = None  # None if nothing was trained
     is_finished: bool = True  # False after Ctrl-C
+    shards: int = 1
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,7 @@ class Course:
         threads, limit = self.setting.threads, self.max_size
         run = Run(recipe, threads, self._finished, limit, dev_score, self.report, self.progress)
         model, is_finished = run.train()
-        return Learnt(model, recipe.temperature, is_finished)
+        return Learnt(model, recipe.temperature, is_finished, recipe.shards)
 
     def _finished(self, model: Model) -> Model:
         model = replace(model, char_table=self.setting.table)
@@ -149,11 +150,12 @@ class Course:
     def _takes_rules(self) -> bool:
         if self.base is not None and has_rules(self.base.model):
             return True
-        is_folded = isinstance(self.method, Folded)
-        if is_folded and self.max_size is not None and self.max_size < LEAST_MAX_SIZE:
+        has_room = self.max_size is None or self.max_size >= LEAST_MAX_SIZE
+        return isinstance(self.method, Folded) and has_room
+
+    def report_missing_rules(self) -> None:
+        if isinstance(self.method, Folded) and not self._takes_rules:
             self.report(f"the rules for messy text are left out below {LEAST_MAX_SIZE:,} bytes")
-            return False
-        return is_folded
 
 
 def _f1(gold: Corpus, model: Model) -> float:

@@ -98,6 +98,7 @@ class Folded:
             least_importance=scale * self.least_importance,
             word_cost=self.word_cost,
             temperature=_TEMPERATURE,
+            shards=shards,
         )
 
 

@@ -33,6 +33,7 @@ class Recipe(NamedTuple):
     least_importance: float = 0.0  # the default cut-off
     word_cost: float = 0.0  # taken off the score for each word
     temperature: float = 1.0  # a margin makes scores too sure, so they are divided by this
+    shards: int = 1  # the one way in which the number of threads shapes the model
 
     def model(self, weights: Reals, least_importance: float) -> Model:
         model = self.keys.model(weights, least_importance)

@@ -50,6 +50,8 @@ def train_segmenter(
     course = Course(
         method, setting, plain, corrections, held_out, options.max_size, report, options.progress
     )
+    if text or raw_text:
+        course.report_missing_rules()
     taught = None
     if request and text and raw_text:
         asking = partial(ask, request, text, raw_text, options.threads, report)
@@ -68,6 +70,7 @@ def train_segmenter(
         raw=raw_text.checksum() if raw_text else None,
         teacher=taught.record if taught else _teacher_of(base),
         temperature=learnt.temperature,
+        shards=learnt.shards if learnt.shards > 1 else None,
     )
     earlier = base.metadata if base and text is None else {}  # how its weights were trained
     segmenter = Segmenter(replace(learnt.model, metadata=earlier | made.as_metadata()))

@@ -64,6 +64,7 @@ def test_only_threads_that_are_asked_for_shard_a_corpus_and_only_a_large_one(
     for threads in (4, 8):
         sharded = hancrf.train(text, threads=threads)
         assert not same_weights(sharded, plain)
+        assert sharded.model.metadata["shards"] == threads // 2
         assert same_weights(sharded, hancrf.train(text, threads=threads))
         assert f1(sharded, gold) > f1(plain, gold) - 1
 
