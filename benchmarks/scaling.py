@@ -14,12 +14,13 @@ from inputs import unseen_lines, write_lines, write_shuffled, write_warm_up
 from page import Table, parser_of, times
 from timing import Cost, hancrf_command, process_cost
 
-from hancrf import HancrfError
+from hancrf import HancrfError, load
 from hancrf.corpora.corpus import Corpus
 from hancrf.corpora.reading import read_corpus
 from hancrf.downloads.catalogue import prepare
+from hancrf.evaluation.scoring import score
 
-FACTOR, KEPT_CHARACTERS = 10, 500
+FACTOR, KEPT_CHARACTERS, HELD_OUT_ONE_IN = 10, 500, 20
 NEWS = Path(__file__).resolve().parents[2] / "shared" / "data" / "raw" / "news.txt.gz"
 
 
@@ -45,6 +46,19 @@ def time_real_text(page: Path, raw: Path, model: Path, title: str, folder: Path)
     table = Table(page, "large-corpus", caption, "Characters", "s", "Peak MB", "Bytes a character")
     each = cost.megabytes * 1e6 / characters
     table.add(f"{characters:,}", f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}", f"{each:.0f}")
+    compare_shards(page, read_corpus(cut), folder)
+
+
+def compare_shards(page: Path, text: Corpus, folder: Path) -> None:
+    kept = len(text) - len(text) // HELD_OUT_ONE_IN
+    source, model, held_out = folder / "most", folder / "out", text.take(slice(kept, None))
+    source.write_text(text.take(slice(kept)).spaced_text(), "utf-8")
+    caption = f"Trained on {kept / len(text):.0%} of that text, and scored on the rest."
+    table = Table(page, "shards", caption, "`--threads`", "F1, model-labelled", "Peak MB")
+    for threads in (2, 4, 8):
+        cost = process_cost(hancrf_command("train", source, "-o", model, "--threads", threads))
+        f1 = score(held_out, load(model).cut_corpus(held_out)).printed()["F1"]
+        table.add(str(threads), f1, f"{cost.megabytes:.0f}")
 
 
 def main(folder: Path) -> None:
