@@ -102,7 +102,8 @@ def _pieces(tables: Tables, points: Ids, shortest: int, work: Workspace, spans: 
             count = fill_lattice(tables, None, points[start:stop], False, True, work)
             best_paths(work.scores[:count], work.edges[:count], sources, paths, totals)
             pieces = spans_of(paths[0, :count], label_of, work, spans)
-            if pieces == 1 and totals[1] > -np.inf:  # else the safeguards keep it whole
+            is_whole = (pieces == 1) & (spans[0, 1] - spans[0, 0] == count)
+            if is_whole and totals[1] > -np.inf:  # else the safeguards keep it whole
                 pieces = spans_of(paths[1, :count], label_of, work, spans)
             for piece in range(pieces):
                 is_word[start + spans[piece, 0], start + spans[piece, 1]] = True

@@ -38,3 +38,8 @@ def test_a_phrase_gives_its_words_and_no_safeguard_is_broken(splitter):
 
 def test_a_very_long_word_is_left_whole(joiner):
     assert joiner.index("茶" * 5000) == [("茶" * 5000, 0, 5000)]
+
+
+def test_an_exact_word_that_has_a_space_at_its_end_is_also_given_without(joiner):
+    assert joiner.index(" 绿茶", exact=True) == [(" 绿茶", 0, 3), ("绿茶", 1, 3)]
+    assert joiner.index("绿茶 ", exact=True) == [("绿茶 ", 0, 3), ("绿茶", 0, 2)]
