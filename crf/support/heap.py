@@ -2,9 +2,12 @@
 
 import ctypes
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_PAUSES: set[object] = set()  # one for each caller that has turned the collector off
 
 
 def release_freed_memory() -> None:
@@ -19,10 +22,24 @@ def collector_paused() -> Iterator[bool]:
 
     Says whether it was running.
     """
-    was_enabled = gc.isenabled()
-    gc.disable()
+    if not gc.isenabled():  # leave it be: another thread may be about to turn it back on
+        yield False
+        return
+    _PAUSES.add(pause := object())
     try:
-        yield was_enabled
+        gc.disable()
+        yield True
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
+        _PAUSES.discard(pause)
+
+
+def _end_pauses() -> None:
+    """The threads that would have ended them do not exist in a forked child."""
+    if _PAUSES:
+        _PAUSES.clear()
+        gc.enable()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_end_pauses)

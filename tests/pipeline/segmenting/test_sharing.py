@@ -14,6 +14,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 from hancrf import Segmenter
+from hancrf.crf.support.heap import collector_paused
 
 
 @pytest.fixture(scope="module")
@@ -124,3 +125,29 @@ def test_calls_leave_the_garbage_collector_as_it_was(tea, is_on):
         assert gc.isenabled() == is_on
     finally:
         gc.enable()
+
+
+def test_a_pause_that_ends_as_another_begins_leaves_the_collector_on(monkeypatch):
+    def look_and_lose_the_turn():
+        monkeypatch.undo()
+        seen = gc.isenabled()
+        first.__exit__(None, None, None)
+        return seen
+
+    (first := collector_paused()).__enter__()
+    monkeypatch.setattr(gc, "isenabled", look_and_lose_the_turn)
+    try:
+        with collector_paused():
+            pass
+        assert gc.isenabled()
+    finally:
+        gc.enable()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
+def test_a_child_forked_during_a_batch_collects_its_garbage():
+    child = multiprocessing.get_context("fork").Process(target=lambda: sys.exit(not gc.isenabled()))
+    with collector_paused():
+        child.start()
+    child.join()
+    assert child.exitcode == 0
