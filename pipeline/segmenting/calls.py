@@ -50,6 +50,7 @@ class Calls:
         desk, room = self._desk_for(text), np.empty(len(text))
         with RECENT_WORDS_GUARD:
             words = self._cut_and_weigh(desk, text, exact, room)
+        del desk  # a long text's is large, and so is the list
         probabilities = room[: len(words)].tolist()
         check_finite(sum(probabilities))
         return list(zip(words, probabilities, strict=True))
