@@ -113,7 +113,8 @@ def _with_kinds(ids: Ids, model: Model) -> Ids:
 def _plan(parts: list[Ngrams], levels: Levels, store: "_WeightStore") -> list[_PlanLine]:
     """Also stores the weights, and tells each level where they are, to fetch them ahead."""
     weights, plan = {part.template: part.weights for part in parts}, []
-    for shape, group in by_shape(weights).items():
+    # A template that is listed twice counts twice.
+    for shape, group in by_shape(part.template for part in parts).items():
         level, size = levels.of_shape(shape), math.prod(weights[group[0]].shape[1:])
         id_count, stride = (levels.id_counts[level], len(group)) if shape else (1, 0)
         first = store.add([(levels.ids[each], weights[each]) for each in group], id_count)
