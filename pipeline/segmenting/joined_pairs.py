@@ -9,6 +9,7 @@ import numpy as np
 
 from hancrf.crf.ngrams import Ngrams
 from hancrf.crf.support.arrays import Ids, Reals
+from hancrf.crf.support.pair_sums import PairSums, sums_by_pair
 from hancrf.segmenting import unicode_kinds as kind
 
 # For the templates that read just the two sides of a gap: the labels that cut there, and that join.
@@ -20,7 +21,7 @@ LEAST_PULL = 0.1
 _LEAST_PULL_OF_ANY = 8.0
 
 
-def pulls_of(parts: Iterable[Ngrams], labels: tuple[str, ...]) -> tuple[Ids, Reals]:
+def pulls_of(parts: Iterable[Ngrams], labels: tuple[str, ...]) -> PairSums:
     """The pairs that are not all Chinese, and by how much their own keys favour joining them."""
     kinds = kind.kinds_of_code_points()
     pairs, pulls = [np.empty((0, 2), np.int32)], [np.empty(0)]
@@ -34,10 +35,7 @@ def pulls_of(parts: Iterable[Ngrams], labels: tuple[str, ...]) -> tuple[Ids, Rea
             )
             pairs.append(part.grams[mixed])
             pulls.append(joining - cutting)
-    as_one_number = np.concatenate(pairs).view(np.int64).ravel()
-    distinct, ids = np.unique(as_one_number, return_inverse=True)
-    sums = np.bincount(ids, np.concatenate(pulls), len(distinct)).astype(np.float64)
-    return distinct.view(np.int32).reshape(-1, 2), sums
+    return sums_by_pair(np.concatenate(pairs), np.concatenate(pulls))
 
 
 def joined_pairs(pairs: Ids, pulls: Reals) -> Ids:

@@ -6,7 +6,7 @@ from hancrf.corpora.raw_text import is_han
 from hancrf.crf.model import Model
 from hancrf.crf.ngrams import ngrams_of
 from hancrf.crf.support.arrays import Flags, Ids, Offsets, Reals
-from hancrf.crf.support.pair_table import number_rows
+from hancrf.crf.support.pair_sums import PairSums, packed, sums_by_pair
 from hancrf.interop.hanlp.char_table import normalise
 
 _MOST_PAIRS, _MOST_SHARE = 15_000, 0.15  # of the model's pairs: those with the widest weights
@@ -19,32 +19,25 @@ def are_familiar(model: Model, characters: Ids, places: Ids, lengths: Ids) -> Fl
     for gap in range(1, lengths.max(initial=0)):
         such = np.flatnonzero(lengths > gap)
         pairs = characters[places[such, np.newaxis] + np.array([gap - 1, gap])]
-        familiar[such] &= np.isin(_packed(normalise(pairs, model.char_table)), known)
+        familiar[such] &= np.isin(packed(normalise(pairs, model.char_table)), known)
     return familiar
 
 
 def spreads_of(model: Model, pairs: Ids) -> Reals:
     """How much the model has learnt about each of these normalised pairs; 0 if it has no key."""
-    known, spreads = _pair_spreads(model)
-    ids, _ = number_rows(np.concatenate([known, pairs]))
-    return np.pad(spreads, (0, len(pairs)))[ids[len(known) :]]
+    return _pair_spreads(model).at(pairs)
 
 
 def _well_known_pairs(model: Model) -> Offsets:
     pairs, spreads = _pair_spreads(model)
     is_han_pair = is_han(pairs).all(axis=1)
     count = min(_MOST_PAIRS, int(_MOST_SHARE * np.count_nonzero(is_han_pair)))
-    return _packed(pairs[is_han_pair])[np.argsort(-spreads[is_han_pair])[:count]]
+    return packed(pairs[is_han_pair])[np.argsort(-spreads[is_han_pair])[:count]]
 
 
-def _pair_spreads(model: Model) -> tuple[Ids, Reals]:
+def _pair_spreads(model: Model) -> PairSums:
     """The pairs that have keys, and the spreads of those keys' weights, summed."""
     parts = [ngrams_of(model, each) for each in model.state_templates if each.shape == _PAIR]
     grams = np.concatenate([np.empty((0, 2), np.int32), *(part.grams for part in parts)])
     spreads = np.concatenate([np.empty(0), *(np.ptp(part.weights, axis=1) for part in parts)])
-    _, firsts, indices = np.unique(_packed(grams), return_index=True, return_inverse=True)
-    return grams[firsts], np.bincount(indices, spreads).astype(np.float64)
-
-
-def _packed(pairs: Ids) -> Offsets:
-    return np.ascontiguousarray(pairs).view(np.int64).ravel()
+    return sums_by_pair(grams, spreads)

@@ -107,9 +107,8 @@ def _past_the_safeguards(model: Model, tokens: _Tokens) -> list[Ngrams]:
     if not is_mixed.any():
         return []
     _, wanted = number_rows(pairs[is_mixed])
-    known, pulls = pulls_of((ngrams_of(model, each) for each in model.templates), model.labels)
-    ids, _ = number_rows(np.concatenate([known, wanted]))
-    lacks = 2 * LEAST_PULL - np.pad(pulls, (0, len(wanted)))[ids[len(known) :]]
+    pulls = pulls_of((ngrams_of(model, each) for each in model.templates), model.labels)
+    lacks = 2 * LEAST_PULL - pulls.at(wanted)
     template = numbered_template(len(_WINDOWS), ((-1, 0), (0, 0)))
     return [Ngrams(template, wanted, np.outer(lacks.clip(0), joining).astype(np.float32))]
 
