@@ -2,22 +2,17 @@
 
 import numpy as np
 
-from hancrf.crf.support.arrays import Weights
+from hancrf.crf.support.arrays import WEIGHTS_A_CACHE_LINE, Weights, aligned_weights
 from hancrf.crf.support.jit import kernel
 from hancrf.crf.support.simd import Width, filled, load, store, width_of
 from hancrf.crf.support.threads import map_in_order
-
-_CACHE_LINE = 16  # weights
 
 
 class Copies:
     def __init__(self, shape: tuple[int, int], count: int) -> None:
         # Each copy starts a cache line, so that an n-gram's rows do not straddle two.
         rows, labels = shape
-        padded_rows = -(-rows // _CACHE_LINE) * _CACHE_LINE
-        room = np.zeros(count * padded_rows * labels + _CACHE_LINE, np.float32)
-        first = -room.ctypes.data // room.itemsize % _CACHE_LINE
-        self._all = room[first : first - _CACHE_LINE].reshape(count, padded_rows, labels)
+        self._all = aligned_weights(count, rows + -rows % WEIGHTS_A_CACHE_LINE, labels)
         self.weights = self._all[:, :rows]  # [copy, row, label]
         self.squares = np.zeros((count, rows), np.float32)  # each row's squared gradients, summed
         self._merged_squares = np.zeros(rows if count > 1 else 0, np.float32)

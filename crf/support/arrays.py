@@ -1,5 +1,7 @@
-"""Names for the array types that cross module boundaries. All are C-contiguous."""
+"""The array types that cross module boundaries, all C-contiguous, and ways to make them."""
 
+import math
+from collections.abc import Collection, Sized
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,20 @@ Ids = NDArray[np.int32]
 Offsets = NDArray[np.int64]
 Weights = NDArray[np.float32]
 Reals = NDArray[np.floating[Any]]
+
+WEIGHTS_A_CACHE_LINE = 16
+
+
+def aligned_weights(*shape: int) -> Weights:
+    """Zeros that start on a cache line."""
+    size = math.prod(shape)
+    room = np.zeros(size + WEIGHTS_A_CACHE_LINE, np.float32)
+    first = -room.ctypes.data // room.itemsize % WEIGHTS_A_CACHE_LINE
+    return room[first : first + size].reshape(shape)
+
+
+def lengths_of(texts: Collection[Sized]) -> Offsets:
+    return np.fromiter(map(len, texts), np.int64, len(texts))
 
 
 def offsets_of(lengths: NDArray[np.integer[Any]] | list[int]) -> Offsets:

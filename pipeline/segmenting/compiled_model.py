@@ -11,7 +11,16 @@ import numpy as np
 
 from hancrf.crf.model import Model
 from hancrf.crf.ngrams import Ngrams, ngrams_of
-from hancrf.crf.support.arrays import Bytes, Flags, Ids, Offsets, Reals, Weights
+from hancrf.crf.support.arrays import (
+    WEIGHTS_A_CACHE_LINE,
+    Bytes,
+    Flags,
+    Ids,
+    Offsets,
+    Reals,
+    Weights,
+    aligned_weights,
+)
 from hancrf.crf.support.heap import release_freed_memory
 from hancrf.crf.support.perfect_hash import Stack
 from hancrf.crf.support.simd import Width, width_of
@@ -29,8 +38,6 @@ SURROGATE = ord("?")  # what Java makes of half a pair when it looks a key up
 _NUL = 0  # no key of HanLP or CRF++ can hold it, so here too it is a character never seen
 _NEIGHBOURS = Template("the joined pairs", (), ((0, 0), (1, 0)))
 _MANY_WEIGHTS = 1 << 20
-_CACHE_LINE = 64
-_LINE_OF_WEIGHTS = _CACHE_LINE // 4
 
 # The fields of a line of a plan, which is for one template. Token t has the id that LEVEL gives
 # to token t + SHIFT, and its weights are at FIRST + STRIDE * id, counted in rows or in matrices.
@@ -138,7 +145,7 @@ class _WeightStore:
     def add(self, group: list[tuple[Ids, Weights]], id_count: int) -> int:
         """Where the block starts, counted in rows or matrices."""
         each = int(np.prod(group[0][1].shape[1:]))
-        start = self._size + -self._size % math.lcm(each, _LINE_OF_WEIGHTS)
+        start = self._size + -self._size % math.lcm(each, WEIGHTS_A_CACHE_LINE)
         self._blocks.append((start, id_count, group))
         self._size = start + id_count * len(group) * each
         return start // each
@@ -151,8 +158,7 @@ class _WeightStore:
     def weights(self) -> Weights:
         if self._size > _MANY_WEIGHTS:  # these set the peak of a process that only cuts
             release_freed_memory()
-        padded = np.zeros(self._size + _LINE_OF_WEIGHTS, np.float32)
-        aligned = padded[-padded.ctypes.data % _CACHE_LINE // 4 :][: self._size]
+        aligned = aligned_weights(self._size)
         for start, id_count, group in self._blocks:
             for index, (ids, weights) in enumerate(group):
                 # As opaque items, whole rows are copied at once.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hancrf.crf.lattice import Lattice
-from hancrf.crf.support.arrays import Ids, Offsets, Reals, code_points, offsets_of
+from hancrf.crf.support.arrays import Ids, Offsets, Reals, code_points, lengths_of, offsets_of
 from hancrf.crf.support.errors import HancrfError
 from hancrf.crf.support.threads import even_shares
 from hancrf.segmenting import seams
@@ -76,7 +76,7 @@ class Cutter(NamedTuple):
 
     def cut_texts(self, texts: list[str], exact: bool) -> tuple[str, Cuts]:
         """The texts joined, and their words' spans in that."""
-        bounds = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
+        bounds = offsets_of(lengths_of(texts))
         if bounds[-1] > MAX_TEXT_LENGTH:  # refuse before copying it
             check_length(max(map(len, texts)))
         joined = "".join(texts)
@@ -110,6 +110,6 @@ class Cutter(NamedTuple):
 
 
 def batches_of(texts: list[str]) -> list[list[str]]:
-    bounds = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+    bounds = offsets_of(lengths_of(texts) + 1)
     shares = even_shares(bounds, 1 + int(bounds[-1]) // BATCH_LENGTH)
     return [texts[first:stop] for first, stop in shares]

@@ -6,7 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from hancrf.crf.model import CharTable
-from hancrf.crf.support.arrays import Flags, Ids, Offsets, Reals, Weights, code_points, offsets_of
+from hancrf.crf.support.arrays import (
+    Flags,
+    Ids,
+    Offsets,
+    Reals,
+    Weights,
+    code_points,
+    lengths_of,
+    offsets_of,
+)
 from hancrf.crf.support.jit import subroutine
 from hancrf.crf.support.perfect_hash import Stack, find, find_all, number_pairs, stack_of, table_in
 from hancrf.interop.hanlp.char_table import TABLE_SIZE, normalise
@@ -40,12 +49,11 @@ def compile_dictionary(
     """Of entries that are normalised alike, a forbidden one counts, or else the strongest."""
     table = np.arange(TABLE_SIZE, dtype=np.uint16) if char_table is None else char_table.copy()
     table[SPACES], table[_BREAKS] = ord(" "), ord("\n")
-    lengths = np.fromiter(map(len, entries), np.int64, len(entries))
+    lengths = lengths_of(entries)
     points, starts = normalise(code_points("".join(entries)), table), offsets_of(lengths)[:-1]
     steps, nodes, longer = [], points[starts] + 1, np.arange(len(entries))
-    for depth in range(
-        1, max(SHORT, lengths.max(initial=0)) + 1
-    ):  # the last is empty, and ends a search
+    depths = max(SHORT, lengths.max(initial=0))  # the last step is empty, and ends a search
+    for depth in range(1, depths + 1):
         longer = longer[lengths[longer] > depth]
         step, nodes[longer] = number_pairs(nodes[longer], points[starts[longer] + depth] + 1)
         steps.append(step)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, overload
@@ -21,6 +20,7 @@ from hancrf.crf.support.threads import map_in_order, thread_count
 from hancrf.interop import ready
 from hancrf.interop.files import PathLike
 from hancrf.interop.models import read_model, write_model
+from hancrf.interop.recognition import naming
 from hancrf.interop.tasks import check_segmenter
 from hancrf.segmenting.calls import SHORT_TEXT, Calls
 from hancrf.segmenting.compiled_model import compile_tables
@@ -218,7 +218,5 @@ def load(
     The other arguments are for HanLP's and CRF++'s files.
     """
     model = read_model(path, char_table, encoding)
-    try:
+    with naming(path):
         return Segmenter(model)
-    except HancrfError as error:
-        raise HancrfError(f"{os.fspath(path)}: {error}") from None

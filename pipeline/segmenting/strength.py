@@ -11,7 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from hancrf.crf.recurrences import best_paths, path_score
-from hancrf.crf.support.arrays import Flags, Ids, Offsets, Reals, code_points, offsets_of
+from hancrf.crf.support.arrays import (
+    Flags,
+    Ids,
+    Offsets,
+    Reals,
+    code_points,
+    lengths_of,
+    offsets_of,
+)
 from hancrf.crf.support.jit import kernel
 from hancrf.interop.bmes import label_in_word
 from hancrf.segmenting.compiled_model import Tables
@@ -39,7 +47,7 @@ class Strengths(NamedTuple):
 
 def strengths_of(tables: Tables, words: Sequence[str]) -> Strengths:
     """For the entries of one list."""
-    unit, lengths = unit_of(tables), np.fromiter(map(len, words), np.int64, len(words))
+    unit, lengths = unit_of(tables), lengths_of(words)
     gaps = lengths - 1
     bulk = len(words) * (1 + _EVERYDAY_FACTOR * len(_EVERYDAY_WORDS.intersection(words)))
     # Letters, signs and spaces do not meet by chance, whatever list names them.
@@ -71,7 +79,7 @@ def _are_mixed(words: Sequence[str], lengths: Offsets) -> Flags:
 
 def leads_of(tables: Tables, words: Sequence[str]) -> Reals:
     """By how much each word, given alone, outscores its best cut into several. May be negative."""
-    lengths = np.fromiter(map(len, words), np.int64, len(words))
+    lengths = lengths_of(words)
     leads, work = np.empty(len(words)), workspace_for(tables, int(lengths.max(initial=0)))
     _weigh_alone(tables, code_points("".join(words)), offsets_of(lengths), work, leads)
     return leads

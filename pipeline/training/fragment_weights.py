@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from hancrf.crf.model import CharTable, Model
 from hancrf.crf.ngrams import Ngrams, model_of_ngrams, ngrams_of, sum_of
 from hancrf.crf.recurrences import best_paths, path_score
-from hancrf.crf.support.arrays import Bytes, Flags, Ids, Offsets, Reals, offsets_of
+from hancrf.crf.support.arrays import Bytes, Flags, Ids, Offsets, Reals, lengths_of, offsets_of
 from hancrf.crf.support.jit import kernel, subroutine
 from hancrf.crf.support.pair_table import number_rows
 from hancrf.crf.template import MAX_REACH, numbered_template
@@ -59,7 +59,7 @@ def with_bonuses(segmenter: Segmenter, words: Sequence[str], bonuses: ArrayLike)
 
 def safe_bonuses(words: Sequence[str], bonuses: ArrayLike) -> Reals:
     """Each triple of a long word also fires without the rest, so it takes only its part."""
-    lengths = np.fromiter(map(len, words), np.int64, len(words))
+    lengths = lengths_of(words)
     return np.asarray(bonuses, np.float64) * (2 / np.maximum(lengths - 1, 2))
 
 
