@@ -17,6 +17,8 @@ from hancrf.downloads.catalogue import NamedCorpus, prepared
 from hancrf.interop.bmes import LABELS, labels_of
 from hancrf.interop.hanlp.char_table import hanlp_table, normalise
 
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+NEWS = DATA / "raw" / "news.txt.gz"
 CLAUSES_PER_LINE = 8
 WARM_UP_SENTENCES = 500
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import jieba
 import wapic
+from inputs import DATA, NEWS
 from page import PAGE, Rows, Table
 from timing import hancrf_command, process_cost
 
@@ -19,9 +20,7 @@ from hancrf.downloads.catalogue import prepare
 from hancrf.evaluation.scoring import score
 from hancrf.interop.java.bridge import run_hanlp
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 DOMAINS = ("dermatology", "novel")
-NEWS = DATA / "raw" / "news.txt.gz"
 
 
 def raw_of(domain: str) -> Path:

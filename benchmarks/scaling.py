@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from inputs import unseen_lines, write_lines, write_shuffled, write_warm_up
+from inputs import NEWS, unseen_lines, write_lines, write_shuffled, write_warm_up
 from page import Table, parser_of, times
 from timing import Cost, hancrf_command, process_cost
 
@@ -21,7 +21,6 @@ from hancrf.downloads.catalogue import prepare
 from hancrf.evaluation.scoring import score
 
 FACTOR, KEPT_CHARACTERS, HELD_OUT_ONE_IN = 10, 500, 20
-NEWS = Path(__file__).resolve().parents[2] / "shared" / "data" / "raw" / "news.txt.gz"
 
 
 def write_variants(path: Path, corpus: Corpus, copies: int) -> Path:
@@ -41,12 +40,13 @@ def time_real_text(page: Path, raw: Path, model: Path, title: str, folder: Path)
     cut = folder / "cut"
     process_cost(hancrf_command("segment", "-m", model, raw, "-o", cut))
     cost = process_cost(hancrf_command("train", cut, "-o", folder / "out"))
-    characters = len(read_corpus(cut).characters)
+    text = read_corpus(cut)
+    characters = len(text.characters)
     caption = f"Preset `standard`; `{raw.name}`, as cut by a model of this corpus: {title}."
     table = Table(page, "large-corpus", caption, "Characters", "s", "Peak MB", "Bytes a character")
     each = cost.megabytes * 1e6 / characters
     table.add(f"{characters:,}", f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}", f"{each:.0f}")
-    compare_shards(page, read_corpus(cut), folder)
+    compare_shards(page, text, folder)
 
 
 def compare_shards(page: Path, text: Corpus, folder: Path) -> None:

@@ -35,7 +35,7 @@ def answer_blocks(
 ) -> Iterator[Result]:
     """Each block's result in order, on several threads while the input flows."""
     remaining = iter(blocks)
-    for first in filter(None, remaining):
+    for first in (block for block in remaining if block is not None):
         run: Iterator[Any] = takewhile(lambda block: block is not None, remaining)
         head = [first, *islice(run, 1)]
         yield from map_in_order(work, chain(head, run), threads if len(head) > 1 else 1)

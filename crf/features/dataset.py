@@ -206,9 +206,9 @@ def score_buffers(data: Dataset, dtype: type[np.floating]) -> tuple[Reals, Reals
 def feature_counts(data: Dataset) -> Reals:
     """About how many tokens use each row of weights."""
     rows, count = data.shape
-    uses = np.zeros(rows)
+    uses, lines = np.zeros(rows), token_lines(data)
     for read in map(_FlatRead._make, data.reads.tolist()):
-        entries = data.entries.ravel()[token_lines(data) + read.place]
+        entries = data.entries.ravel()[lines + read.place]
         times = np.bincount(entries)
         for column in range(read.width):
             features = data.states[read.first + column :: read.columns][: len(times)]

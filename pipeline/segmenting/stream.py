@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, BinaryIO, NamedTuple, TextIO
+from typing import Any, BinaryIO, TextIO
 
 import numpy as np
 
@@ -22,28 +22,24 @@ _BLOCK_BYTES = 1 << 19
 _INNER_SPACE = ord("▁")  # so that a space always ends a word
 
 
-class Lines(NamedTuple):
-    points: Ids  # of whole lines, each ending in a newline
-
-
 def pipe_lines(
-    answer: Callable[[Lines], bytes | memoryview],
+    answer: Callable[[Ids], bytes | memoryview],
     source: TextIO,
     name: str,
     sink: BinaryIO,
     threads: int,
     block_bytes: int,
 ) -> None:
-    """Write each block's answer as soon as it is ready."""
+    """`answer` gets the code points of whole lines, and its result is written at once."""
     blocks = line_blocks(source, name, block_bytes, check_length)
     # `map` keeps no hold on a block's text, so that a very long line is in memory only once.
-    for output in answer_blocks(answer, map(_as_lines, blocks), threads):
+    for output in answer_blocks(answer, map(_points_of, blocks), threads):
         sink.write(output)
         sink.flush()
 
 
-def _as_lines(block: Block | None) -> Lines | None:
-    return None if block is None else Lines(code_points(block.text))
+def _points_of(block: Block | None) -> Ids | None:
+    return None if block is None else code_points(block.text)
 
 
 @dataclass(frozen=True)
@@ -58,8 +54,7 @@ class LineCutter:
     def pipe(self, source: TextIO, name: str, sink: BinaryIO, threads: int) -> None:
         pipe_lines(self._cut_block, source, name, sink, threads, _BLOCK_BYTES)
 
-    def _cut_block(self, lines: Lines) -> bytes | memoryview:
-        points = lines.points
+    def _cut_block(self, points: Ids) -> bytes | memoryview:
         stops = np.flatnonzero(points == ord("\n"))
         cuts = self.cutter.cut_ranges(points, np.append(0, stops[:-1] + 1), stops, self.exact)
         if self.index:

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import BinaryIO, TextIO
 
-from hancrf.crf.support.arrays import text_of
-from hancrf.segmenting.stream import Lines, pipe_lines
+from hancrf.crf.support.arrays import Ids, text_of
+from hancrf.segmenting.stream import pipe_lines
 from hancrf.tagging.analyzer import Analyzer
 
 _BLOCK_BYTES = 1 << 17
@@ -21,8 +21,8 @@ class LineAnalyzer:
     def pipe(self, source: TextIO, name: str, sink: BinaryIO, threads: int) -> None:
         pipe_lines(self._analyze_block, source, name, sink, threads, _BLOCK_BYTES)
 
-    def _analyze_block(self, block: Lines) -> bytes:
-        texts = text_of(block.points).split("\n")[:-1]
+    def _analyze_block(self, points: Ids) -> bytes:
+        texts = text_of(points).split("\n")[:-1]
         analyses = self.analyzer.analyze_batch(texts, self.exact, threads=1)
         lines = (_to_json(each.as_json()) if self.as_json else str(each) for each in analyses)
         return "".join(f"{line}\n" for line in lines).encode()
