@@ -19,7 +19,6 @@ from hancrf.cli import options
     "--format",
     type=click.Choice(["text", "jsonl"]),
     default="text",
-    show_default=True,
     help="HanLP's [中央/n 电台/n]/nt, or JSON Lines with offsets.",
 )
 @options.encoding

@@ -50,7 +50,7 @@ class _Program(click.Group):
             raise click.UsageError(printable(error.format_message()), error.ctx) from None
 
 
-@click.group(cls=_Program, commands=_COMMANDS)
+@click.group(cls=_Program, commands=_COMMANDS, context_settings={"show_default": True})
 @options.version()
 def app() -> None:
     """Train, run and score CRF Chinese word segmenters that stock HanLP 1.x loads."""

@@ -27,12 +27,7 @@ _PLACES_NAMED = 3
     help="Segmented text: files, folders or -.",
 )
 @click.option(
-    "--folds",
-    type=click.IntRange(min=2),
-    default=5,
-    show_default=True,
-    metavar="N",
-    help="How many models to train.",
+    "--folds", type=click.IntRange(min=2), default=5, metavar="N", help="How many models to train."
 )
 @click.option("--output", "-o", metavar="FILE", help="Write every row, tab-separated.")
 @options.layout

@@ -21,7 +21,6 @@ from hancrf.cli.terminal import say
 @click.option(
     "--encoding",
     default="utf-8",
-    show_default=True,
     metavar="NAME",
     help="The encoding of a CRF++ model whose keys are not UTF-8.",
 )

@@ -24,61 +24,32 @@ _WITH_SHORT_HELP = {"help_option_names": ["-h", "--help"]}
     help="With -C: TEXT MODEL.",
 )
 @click.option(
-    "--freq",
-    "-f",
-    type=int,
-    default=1,
-    show_default=True,
-    metavar="N",
-    help="Use features that occur this often.",
+    "--freq", "-f", type=int, default=1, metavar="N", help="Use features that occur this often."
 )
 @click.option(
     "--maxiter",
     "-m",
     type=click.IntRange(min=1),
     default=100_000,
-    show_default=True,
     metavar="N",
     help="The most iterations.",
 )
+@click.option("--cost", "-c", type=float, default=1.0, help="Higher fits the data more closely.")
 @click.option(
-    "--cost",
-    "-c",
-    type=float,
-    default=1.0,
-    show_default=True,
-    help="Higher fits the data more closely.",
-)
-@click.option(
-    "--eta",
-    "-e",
-    type=float,
-    default=1e-4,
-    show_default=True,
-    help="Stop when the objective gains a smaller share.",
+    "--eta", "-e", type=float, default=1e-4, help="Stop when the objective gains a smaller share."
 )
 @click.option("--textmodel", "-t", is_flag=True, help="Also write MODEL.txt.")
 @click.option("--convert", "-C", is_flag=True, help="Convert a text model to a binary one.")
-@click.option(
-    "--algorithm",
-    "-a",
-    default="CRF",
-    show_default=True,
-    metavar="CRF|CRF-L2|CRF-L1",
-    help="The penalty.",
-)
+@click.option("--algorithm", "-a", default="CRF", metavar="CRF|CRF-L2|CRF-L1", help="The penalty.")
 @click.option(
     "--thread",
     "-p",
     type=click.IntRange(min=0),
     default=0,
-    show_default=True,
     metavar="N",
     help="Threads; 0 is every core.",
 )
-@click.option(
-    "--shrinking-size", "-H", type=int, default=20, show_default=True, metavar="N", help="Ignored."
-)
+@click.option("--shrinking-size", "-H", type=int, default=20, metavar="N", help="Ignored.")
 @options.encoding
 @options.version("-v")
 def crf_learn(
@@ -131,7 +102,6 @@ def crf_learn(
     "-v",
     type=click.IntRange(min=0),
     default=0,
-    show_default=True,
     metavar="N",
     help="1: probabilities; 2: for every label.",
 )
@@ -140,25 +110,15 @@ def crf_learn(
     "-n",
     type=click.IntRange(min=0),
     default=0,
-    show_default=True,
     metavar="N",
     help="Print the n best paths.",
 )
+@click.option("--cost-factor", "-c", type=float, default=1.0, help="Multiply all scores by this.")
 @click.option(
-    "--cost-factor",
-    "-c",
-    type=float,
-    default=1.0,
-    show_default=True,
-    help="Multiply all scores by this.",
+    "--output", "-o", default="-", show_default=False, metavar="FILE", help="Write to this file."
 )
-@click.option("--output", "-o", default="-", metavar="FILE", help="Write to this file.")
 @click.option(
-    "--encoding",
-    default="utf-8",
-    show_default=True,
-    metavar="NAME",
-    help="The encoding of input and output.",
+    "--encoding", default="utf-8", metavar="NAME", help="The encoding of input and output."
 )
 @options.version()
 def crf_test(

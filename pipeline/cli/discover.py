@@ -20,7 +20,14 @@ _HEADER = "# word\tcount\tscore\texample"
     help="Unsegmented text: files, folders or -.",
 )
 @options.model_or_ready
-@click.option("--output", "-o", default="-", metavar="WORDS", help="Default: standard output.")
+@click.option(
+    "--output",
+    "-o",
+    default="-",
+    show_default=False,
+    metavar="WORDS",
+    help="Default: standard output.",
+)
 @options.encoding
 @options.char_table
 @options.threads

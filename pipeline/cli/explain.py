@@ -28,7 +28,6 @@ _TABLE_TITLES = {
     "--features",
     type=click.IntRange(min=1),
     default=3,
-    show_default=True,
     metavar="N",
     help="How many to show for each gap.",
 )

@@ -52,7 +52,11 @@ def version(*aliases: str) -> Callable[[Function], Function]:
 
 model_argument = click.argument("model", type=model_path, help="A model in any format.")
 model_or_ready = model(
-    "--model", "-m", default=ready.FILE, help="A model in any format. Default: the ready one."
+    "--model",
+    "-m",
+    default=ready.FILE,
+    show_default=False,
+    help="A model in any format. Default: the ready one.",
 )
 pos_model = model("--pos", help="A model of parts of speech.")
 ner_model = model("--ner", help="A model of entities; needs --pos.")
@@ -60,7 +64,12 @@ input_files = click.argument(
     "files", nargs=-1, metavar="[FILE]...", help="Default: standard input."
 )
 output = click.option(
-    "--output", "-o", default="-", metavar="FILE", help="Default: standard output."
+    "--output",
+    "-o",
+    default="-",
+    show_default=False,
+    metavar="FILE",
+    help="Default: standard output.",
 )
 exact = click.option("--exact", is_flag=True, help="HanLP's cut: no safeguards.")
 layout = click.option(
@@ -77,7 +86,6 @@ char_table = click.option(
 encoding = click.option(
     "--encoding",
     default="utf-8",
-    show_default=True,
     metavar="NAME",
     help="The encoding of the text files that are read.",
 )

@@ -29,7 +29,6 @@ from hancrf.crf.support.errors import HancrfError
     "--format",
     type=click.Choice(["text", "jsonl", "bmes"]),
     default="text",
-    show_default=True,
     help="Spaced words, JSON Lines with offsets, or BMES columns.",
 )
 @click.option("--confidence", is_flag=True, help="Add each word's probability to JSON Lines.")

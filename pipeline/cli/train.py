@@ -29,17 +29,12 @@ _MEGABYTE = 1_000_000
     "--corpus", metavar="msr|pku|cityu|as|pku98", help="A corpus that `hancrf data` knows."
 )
 @click.option(
-    "--task",
-    default="cws",
-    show_default=True,
-    metavar="cws|pos|ner",
-    help="Words, parts of speech or entities.",
+    "--task", default="cws", metavar="cws|pos|ner", help="Words, parts of speech or entities."
 )
 @click.option("--entities", metavar="TYPES", help="For --task ner. Default: nr,ns,nt.")
 @click.option(
     "--preset",
     default="standard",
-    show_default=True,
     metavar="standard|accurate|classic|perceptron",
     help="The recipe.",
 )
@@ -100,7 +95,6 @@ _MEGABYTE = 1_000_000
     "--seed",
     type=click.IntRange(min=0),
     default=0,
-    show_default=True,
     metavar="N",
     help="For the order of the sentences.",
 )
